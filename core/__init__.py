@@ -1,0 +1,1 @@
+"""Documents, relations and decoders, free of torch and streamlit. Private."""

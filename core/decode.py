@@ -1,0 +1,195 @@
+"""The fast half of the pipeline: scores and settings to a finished document."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from timeloom.core.algebra import NEWS, LabelSet
+from timeloom.core.bundle import Bundle
+from timeloom.core.constraints.bias import Bias
+from timeloom.core.constraints.inference import Labelled, fit_multipliers, infer, infer_with
+from timeloom.core.constraints.pool import PairPool
+from timeloom.core.constraints.priors import Priors
+from timeloom.core.constraints.report import Report
+from timeloom.core.constraints.settings import Scope, Settings
+from timeloom.core.constraints.sheet import lay_out
+from timeloom.core.constraints.vocabulary import Vocabulary, vocabulary_of
+from timeloom.core.document import Document, Relation, TreeEdge
+from timeloom.core.scores import Scores
+from timeloom.core.timeline.build import build_timeline, with_timeline
+from timeloom.core.timeline.timeline import Timeline
+from timeloom.core.times.resolve import resolve_times
+from timeloom.core.trees.decode import TreeReport, TreeResult, decode_trees
+from timeloom.core.trees.derive import derive_tree
+
+
+@dataclass(frozen=True)
+class Pins:
+    """Labels that a person has fixed. They are hard constraints."""
+
+    relations: tuple[Relation, ...] = ()
+    edges: tuple[TreeEdge, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Decoded:
+    document: Document
+    report: Report
+    tree_report: TreeReport | None  # None if the tree was derived from the relations
+    timeline: Timeline | None  # None if it was not asked for
+
+
+_NO_PINS = Pins()
+
+
+def decode(
+    scores: Scores,
+    bundle: Bundle | None,
+    settings: Settings,
+    pins: Pins = _NO_PINS,
+    *,
+    timeline: bool = True,
+    bias: Bias | None = None,
+    fitted: Report | None = None,
+) -> Decoded:
+    """With no bundle there is no pool, and a constraint needs a prior of its own.
+
+    ``fitted`` is ``fit_collection``'s result, for a document of a collection too large to hold.
+    """
+    if fitted and scores.pairs:
+        labelled = infer_with(lay_out(scores.document, scores.pairs, pins.relations, None), fitted)
+    else:
+        (labelled,) = label_pairs([scores], bundle, settings, [pins], bias)
+    (tree,) = _parse([scores], bundle, settings, [pins])
+    return _finish(scores, bundle, settings, pins, labelled, tree, timeline)
+
+
+def decode_all(
+    collection: Sequence[Scores],
+    bundle: Bundle | None,
+    settings: Settings,
+    *,
+    timeline: bool = True,
+    bias: Bias | None = None,
+) -> list[Decoded]:
+    """Scope ``input`` solves the documents together, and ``reference`` each with the pool."""
+    pins = [_NO_PINS] * len(collection)
+    labelled = label_pairs(collection, bundle, settings, pins, bias)
+    trees = _parse(collection, bundle, settings, pins)
+    return [
+        _finish(scores, bundle, settings, _NO_PINS, pairs, tree, timeline)
+        for scores, pairs, tree in zip(collection, labelled, trees, strict=True)
+    ]
+
+
+def fit_collection(table: PairPool, bundle: Bundle, settings: Settings) -> Report:
+    """Scope ``input`` in two steps: Algorithm 1 on a collection's pooled pairs, then ``decode``.
+
+    The labels equal ``decode_all``'s with the Lagrangian solver. An exact one cannot be split.
+    """
+    _check(settings, bundle.labels, bundle, np.unique(table.source_types).tolist())
+    return fit_multipliers(table, bundle.labels, bundle.priors, settings)
+
+
+def unconstrained(settings: Settings) -> Settings:
+    """The settings of the baseline, in which every pair takes its highest-scoring label."""
+    return replace(settings, constraints=(), tree_constraints=(), consistent=False)
+
+
+def label_pairs(
+    collection: Sequence[Scores],
+    bundle: Bundle | None,
+    settings: Settings,
+    pins: Sequence[Pins] | None = None,
+    bias: Bias | None = None,
+) -> list[Labelled]:
+    """The relations alone, without times, trees or timelines."""
+    sheets = {
+        number: lay_out(scores.document, scores.pairs, pins[number].relations if pins else (), bias)
+        for number, scores in enumerate(collection)
+        if scores.pairs is not None
+    }
+    found: dict[int, Labelled] = {}
+    if sheets:
+        labels = next(iter(sheets.values())).labels
+        types = {event.type for sheet in sheets.values() for event in sheet.document.events}
+        _check(settings, labels, bundle, sorted(types))
+        priors = bundle.priors if bundle else Priors()
+        pool = bundle.pool if bundle and settings.scope is Scope.REFERENCE else None
+        for numbers in _batches(list(sheets), bundle, settings):
+            batch = [sheets[number] for number in numbers]
+            found.update(zip(numbers, infer(batch, priors, pool, settings, bias), strict=True))
+    nothing = Labelled(
+        (), Report(settings.solver, settings.scope, settings.theta, settings.consistent)
+    )
+    return [found.get(number, nothing) for number in range(len(collection))]
+
+
+def _batches(numbers: list[int], bundle: Bundle | None, settings: Settings) -> list[list[int]]:
+    """The documents that are solved together."""
+    if bundle and settings.scope is Scope.REFERENCE:
+        return [[number] for number in numbers]
+    return [numbers] if numbers else []
+
+
+def _check(
+    settings: Settings, labels: LabelSet, bundle: Bundle | None, types: Sequence[str]
+) -> None:
+    vocabulary = Vocabulary(labels.labels, vocabulary_of(bundle, types).types if bundle else ())
+    for constraint in settings.constraints:
+        vocabulary.check(constraint)
+
+
+def _parse(
+    collection: Sequence[Scores], bundle: Bundle | None, settings: Settings, pins: Sequence[Pins]
+) -> list[TreeResult | None]:
+    numbers = [number for number, scores in enumerate(collection) if scores.tree is not None]
+    priors = bundle.tree_priors if bundle else Priors()
+    pool = bundle.tree_pool if bundle and settings.tree_constraints else None
+    found: dict[int, TreeResult] = {}
+    for batch in _batches(numbers, bundle, settings):
+        parsed, pinned = [collection[n] for n in batch], [pins[n].edges for n in batch]
+        found.update(zip(batch, decode_trees(parsed, settings, priors, pool, pinned), strict=True))
+    return [found.get(number) for number in range(len(collection))]
+
+
+def _finish(
+    scores: Scores,
+    bundle: Bundle | None,
+    settings: Settings,
+    pins: Pins,
+    labelled: Labelled,
+    tree: TreeResult | None,
+    wants_timeline: bool,
+) -> Decoded:
+    labels = scores.pairs.labels if scores.pairs else bundle.labels if bundle else NEWS
+    report = labelled.report
+    document = resolve_times(scores.document, day_first=settings.day_first)
+    notes = [*document.notes, *_remarks(document, report, labels)]
+    if tree and not tree.report.converged:
+        notes.append("The tree constraints did not converge.")
+    document = replace(
+        document,
+        relations=labelled.relations,
+        tree=tuple(tree.edges) if tree else (),
+        notes=tuple(dict.fromkeys(notes)),
+        extra={**document.extra, **({"inference": report.to_dict()} if scores.pairs else {})},
+    )
+    if tree is None:
+        document = replace(document, tree=derive_tree(document, labels, pins.edges))
+    tree_report = tree.report if tree else None
+    if not wants_timeline:
+        return Decoded(document, report, tree_report, None)
+    timeline = build_timeline(document, labels, scores.starts)
+    return Decoded(with_timeline(document, timeline), report, tree_report, timeline)
+
+
+def _remarks(document: Document, report: Report, labels: LabelSet) -> list[str]:
+    if not document.text.strip():
+        return ["The text is empty, so there is nothing to put in order."]
+    if not document.events:
+        return ["No events were found in the text, so there is nothing to put in order."]
+    return [*([report.bias.notice(labels)] if report.bias else []), *report.warnings]

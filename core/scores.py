@@ -1,0 +1,41 @@
+"""What a model says of a document, before any decision is taken. Plain NumPy."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from timeloom.core.algebra import LabelSet
+from timeloom.core.document import Document
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class PairScores:
+    """One row for each candidate pair (source id, target id): text order, with DCT as a target."""
+
+    labels: LabelSet
+    pairs: tuple[tuple[str, str], ...]
+    probabilities: Floats  # [pair, label]; a row sums to 1
+
+
+@dataclass(frozen=True, eq=False)
+class NodeScores:
+    """The choices of one tree node. Labels are ``algebra.TREE``'s."""
+
+    child: str
+    parents: tuple[str, ...]
+    probabilities: Floats  # [parent, label]; the table sums to 1, and is 0 where ungrammatical
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """``document`` holds the text and its mentions, with no links and no time values yet."""
+
+    document: Document
+    pairs: PairScores | None = None
+    tree: tuple[NodeScores, ...] | None = None  # in text order; None if the model has no parser
+    starts: PairScores | None = None  # which event starts first, in ``algebra.MATRES``

@@ -1,0 +1,150 @@
+"""Documents to and from ``timeloom/1`` JSON. Unknown keys survive the round trip."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
+from typing import Any
+
+from timeloom.core.document import Document, Kind, Mention, Provenance, Relation, TreeEdge
+from timeloom.core.errors import TimeloomError
+
+FORMAT = "timeloom/1"
+_NAMES: dict[type, tuple[str, ...]] = {
+    shape: tuple(field.name for field in fields(shape) if field.name != "extra")
+    for shape in (Mention, Relation, TreeEdge, Document)
+}
+_JSON_NAMES = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
+
+
+def document_to_dict(document: Document) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "format": FORMAT,
+        "id": document.id,
+        "date": document.date,
+        "text": document.text,
+        "mentions": [item_to_dict(mention) for mention in document.mentions],
+        "relations": [item_to_dict(relation) for relation in document.relations],
+        "tree": [item_to_dict(edge) for edge in document.tree],
+    }
+    if document.notes:
+        data["notes"] = list(document.notes)
+    return data | {key: value for key, value in document.extra.items() if key not in data}
+
+
+def item_to_dict(item: Mention | Relation | TreeEdge) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for name in _NAMES[type(item)]:
+        value = getattr(item, name)
+        if isinstance(value, Kind | Provenance):
+            data[name] = value.value
+        elif value is not None:
+            data[name] = dict(value) if name == "scores" else value
+    if isinstance(item, Mention) and item.kind is Kind.TIME:
+        data.setdefault("value", None)
+    return data | {key: value for key, value in item.extra.items() if key not in data}
+
+
+def document_from_dict(data: object) -> Document:
+    record = _Record(data, "The document")
+    if (version := record.optional("format", str)) not in (None, FORMAT):
+        raise TimeloomError(f"The format is {version!r}; this version of Timeloom reads {FORMAT}.")
+    given: str = record.required("text", str)
+    text = given.removeprefix("\ufeff")
+    shift = len(given) - len(text)
+    name = record.data.get("id")
+    notes = record.optional("notes", list) or []
+    return Document(
+        text=text,
+        id=str(name) if type(name) is int else record.optional("id", str) or "document",
+        date=record.optional("date", str) or None,
+        mentions=tuple(_mention(item, text, shift) for item in record.items("mentions")),
+        relations=tuple(_relation(item) for item in record.items("relations")),
+        tree=tuple(_edge(item) for item in record.items("tree")),
+        notes=tuple(str(note) for note in notes),
+        extra={key: value for key, value in record.extra(Document).items() if key != "format"},
+    )
+
+
+class _Record:
+    """A JSON object whose faults are reported with their place."""
+
+    def __init__(self, data: object, where: str) -> None:
+        if not isinstance(data, Mapping):
+            raise TimeloomError(f"{where} must be a JSON object, not {type(data).__name__}.")
+        self.data: Mapping[str, Any] = data
+        self.where = where
+
+    def optional(self, key: str, shape: type) -> Any:
+        value = self.data.get(key)
+        if value is None or type(value) is shape or (shape is float and type(value) is int):
+            return value
+        if isinstance(value, shape) and not isinstance(value, bool):
+            return value
+        wanted = _JSON_NAMES.get(shape, f"a {shape.__name__}")
+        raise TimeloomError(f"{self.where}: {key!r} must be {wanted}, not {value!r:.60}.")
+
+    def required(self, key: str, shape: type) -> Any:
+        if (value := self.optional(key, shape)) is None:
+            raise TimeloomError(f"{self.where} has no {key!r}.")
+        return value
+
+    def choice(self, key: str, options: type[Kind] | type[Provenance]) -> Any:
+        value = self.optional(key, str)
+        try:
+            return None if value is None else options(value.lower())
+        except ValueError:
+            known = ", ".join(options)
+            raise TimeloomError(f"{self.where}: {key!r} is {value!r}; use {known}.") from None
+
+    def items(self, key: str) -> Iterator[_Record]:
+        for number, item in enumerate(self.optional(key, list) or [], 1):
+            yield _Record(item, f"Entry {number} of {key!r}")
+
+    def extra(self, shape: type) -> dict[str, Any]:
+        return {key: value for key, value in self.data.items() if key not in _NAMES[shape]}
+
+
+def _mention(record: _Record, text: str, shift: int) -> Mention:
+    start, end = (record.required(key, int) - shift for key in ("start", "end"))
+    record.required("kind", str)
+    words = ("value", "tense", "aspect", "polarity", "modality")
+    return Mention(
+        id=record.required("id", str),
+        kind=record.choice("kind", Kind),
+        start=start,
+        end=end,
+        text=record.optional("text", str) or text[start:end],
+        type=record.optional("type", str) or "",
+        main=record.optional("main", bool),
+        confidence=record.optional("confidence", float),
+        provenance=record.choice("provenance", Provenance),
+        extra=record.extra(Mention),
+        **{key: record.optional(key, str) for key in words},
+    )
+
+
+def _relation(record: _Record) -> Relation:
+    if (scores := record.optional("scores", dict)) is not None:
+        table = _Record(scores, f"{record.where}, 'scores'")
+        scores = {label: table.required(label, float) for label in scores}
+    return Relation(
+        source=record.required("source", str),
+        target=record.required("target", str),
+        label=record.required("label", str),
+        baseline=record.optional("baseline", str),
+        scores=scores,
+        provenance=record.choice("provenance", Provenance),
+        extra=record.extra(Relation),
+    )
+
+
+def _edge(record: _Record) -> TreeEdge:
+    return TreeEdge(
+        child=record.required("child", str),
+        parent=record.required("parent", str),
+        label=record.required("label", str),
+        confidence=record.optional("confidence", float),
+        provenance=record.choice("provenance", Provenance),
+        extra=record.extra(TreeEdge),
+    )
