@@ -1,0 +1,154 @@
+"""Where each public corpus comes from, who made it, and on what terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from timeloom.core.corpora.layout import MATRES_PLATINUM, PLATINUM, TDG_TEST
+from timeloom.core.errors import TimeloomError
+
+HOST = "https://raw.githubusercontent.com"
+_TEMPEVAL = (
+    "qiangning/StructTempRel-EMNLP17/d6518a5a79d940d749c95ee5b72830714b132238/data/TempEval3"
+)
+_CAEVO = "nchambers/caevo/86af3c584d7cc70ee09ef851971f055c568246a9/src/main/resources/annotations"
+_HAN = "rujunhan/EMNLP-2020/5b2ee54c905753266bfe43c745673e405b7a1316/data/tbd"
+_ROSS = "bnmin/tdp_ranking/e24ba24251b912ef6490c25308ad3befce640825/data"
+_MATRES = "qiangning/MATRES/ccac302b546401a1e55f2bd6097913083b5cd8d6"
+_TDG = "Jryao/temporal_dependency_graphs_crowdsourcing/8eac7a181398240b40409bd0e57218307ed0dd03"
+_MACCROBAT = "kaushik-5/MedNer/eadb31613050f3c7510ca66ff140d99e312100e4/dataset"
+_NEWS_TERMS = "Released for research; the news text remains under its publishers' copyright"
+_SEE_SOURCE = "See the source repository"
+
+
+@dataclass(frozen=True)
+class Source:
+    """``places`` maps the start of a local path to the repository, commit and path it is from."""
+
+    name: str
+    what: str
+    credit: str
+    terms: str
+    places: Mapping[str, str] = field(hash=False)
+    needs: tuple[str, ...] = ()
+    # Files that have no checksum, since the project has never held a copy.
+    unchecked: tuple[str, ...] = ()
+
+    def checksums(self) -> dict[str, str | None]:
+        """The SHA-256 of each file, by its path under the data folder."""
+        if self.unchecked:
+            return dict.fromkeys(self.unchecked)
+        return {
+            path: sum_
+            for path, sum_ in pinned_checksums().items()
+            if path.startswith(f"{self.name}/")
+        }
+
+    def remote(self, path: str) -> str:
+        start = max((start for start in self.places if path.startswith(start)), key=len)
+        return self.places[start] + path.removeprefix(start)
+
+    @property
+    def repositories(self) -> list[str]:
+        parts = [place.split("/") for place in self.places.values()]
+        return [f"github.com/{owner}/{name} at {commit[:7]}" for owner, name, commit, *_ in parts]
+
+
+SOURCES = {
+    source.name: source
+    for source in (
+        Source(
+            "tempeval3",
+            "TimeBank (183 documents) and AQUAINT (73) in TimeML: corpora timebank and aquaint",
+            "Pustejovsky et al. 2003; UzZaman et al. 2013",
+            _NEWS_TERMS,
+            {"tempeval3/": f"{_TEMPEVAL}/Training/TBAQ-cleaned/"},
+            # Its lists of documents give TimeBank its splits.
+            needs=("timebank-dense",),
+        ),
+        Source(
+            "timebank-dense",
+            "Every nearby pair of 36 TimeBank documents",
+            "Cassidy et al. 2014",
+            "BSD-style",
+            {
+                "timebank-dense/alldocs": f"{_CAEVO}/merged/alldocs",
+                "timebank-dense/": f"{_HAN}/",
+            },
+            needs=("tempeval3",),
+        ),
+        Source(
+            "matres",
+            "The order in which the verb events of TimeBank and AQUAINT start",
+            "Ning, Wu and Roth 2018",
+            _SEE_SOURCE,
+            {"matres/": f"{_MATRES}/"},
+            needs=("tempeval3", "timebank-dense"),
+        ),
+        Source(
+            "tdt",
+            "Temporal dependency trees on TimeBank: corpora tdt and tdt-expert",
+            "Zhang and Xue 2019; splits by Ross, Cai and Min 2020",
+            "BSD-2",
+            {"tdt/": f"{_ROSS}/"},
+            needs=("tempeval3", "timebank-dense"),
+        ),
+        Source(
+            "tdg",
+            "Temporal dependency graphs on Wikinews: 400 train and 50 dev documents",
+            "Yao, Qiu, Min and Xue 2020",
+            _SEE_SOURCE,
+            {"tdg/": f"{_TDG}/tdg_data/"},
+        ),
+        Source(
+            "maccrobat",
+            "200 clinical case reports in brat",
+            "Caufield 2019, doi:10.6084/m9.figshare.9764942.v2",
+            "CC BY 4.0",
+            {"maccrobat/": f"{_MACCROBAT}/"},
+        ),
+        Source(
+            "platinum",
+            "TempEval-3's test set, with MATRES's labels: corpora platinum and matres-platinum",
+            "UzZaman et al. 2013; Ning, Wu and Roth 2018",
+            _NEWS_TERMS,
+            {f"{PLATINUM}/": f"{_TEMPEVAL}/Evaluation/te3-platinum/", "matres/": f"{_MATRES}/"},
+            unchecked=(MATRES_PLATINUM,),
+        ),
+        Source(
+            "tdg-test",
+            "The test split of tdg",
+            "Yao, Qiu, Min and Xue 2020",
+            _SEE_SOURCE,
+            {"tdg/": f"{_TDG}/tdg_data/"},
+            unchecked=(TDG_TEST,),
+        ),
+    )
+}
+_HOLDERS = {
+    "timebank": "tempeval3",
+    "aquaint": "tempeval3",
+    "tdt-expert": "tdt",
+    "matres-platinum": "platinum",
+}
+
+
+@cache
+def pinned_checksums() -> dict[str, str]:
+    lines = Path(__file__).with_name("checksums.txt").read_text(encoding="ascii").splitlines()
+    return {path: checksum for checksum, path in map(str.split, lines)}
+
+
+def find_source(name: str) -> Source:
+    """By its own name, or that of a corpus in it."""
+    if (key := _HOLDERS.get(name.lower(), name.lower())) not in SOURCES:
+        raise TimeloomError(f"There is no corpus {name!r}; use one of {', '.join(SOURCES)}.")
+    return SOURCES[key]
+
+
+def with_needs(sources: Iterable[Source]) -> list[Source]:
+    names = [name for source in sources for name in (*source.needs, source.name)]
+    return [SOURCES[name] for name in dict.fromkeys(names)]

@@ -1,0 +1,1 @@
+"""brat standoff: a text file, and its annotation in a second file."""

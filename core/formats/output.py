@@ -1,0 +1,145 @@
+"""Where written documents go: standard output, or files of their own in a folder."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import unicodedata
+from codecs import BOM_UTF8
+from collections.abc import Iterable
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from timeloom.core.document import Document
+from timeloom.core.errors import TimeloomError
+from timeloom.core.files import write_atomically
+from timeloom.core.formats.faults import Warn, to_stderr
+from timeloom.core.formats.write import SUFFIXES, Format, check_format, write_document
+
+_UNSAFE = re.compile(r"[^\w.+,=@() -]|\.\.+")
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
+_MAX_STEM_BYTES = 150
+_MAX_WARNINGS = 1_000
+
+
+class Output:
+    """Writes documents in one format. No file replaces another of the run, or one of ``inputs``.
+
+    Names depend only on the ids and their order, so a second run names each document as the first
+    did. To resume, ``reserve`` a name for every document and skip those that are ``done``.
+    """
+
+    def __init__(
+        self, format: str, out: Path | None, inputs: Iterable[Path] = (), warn: Warn = to_stderr
+    ) -> None:
+        self.format, self.out, self.written = check_format(format), out, 0
+        self._warn = warn
+        self._warned: dict[str, int] = {}
+        self._counts: dict[str, int] = {}
+        self._held: bytes | None = None
+        self._inputs: set[str] = set()
+        if out is None and self.format is Format.BRAT:
+            raise TimeloomError(
+                "brat is two files a document, so it needs a folder: add --out DIR."
+            )
+        if out is not None:
+            try:
+                out.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise TimeloomError(f"Cannot use {out} as a folder: {error.strerror}.") from None
+            self._inputs = _names_in(out, inputs)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
+    ) -> None:
+        if self._held is not None and error is None:
+            _print(self._held)
+        for warning, count in self._warned.items():
+            if count > 1:
+                self._warn(f"Also in {count - 1:,} more: {warning}")
+
+    def reserve(self, identifier: str) -> str:
+        """The next free file name, without its suffix, for a document with this id."""
+        base = stem = safe_stem(identifier)
+        while (key := stem.casefold()) in self._counts or any(
+            key + suffix in self._inputs for suffix in SUFFIXES[self.format]
+        ):
+            number = self._counts[base.casefold()] = self._counts.get(base.casefold(), 1) + 1
+            stem = f"{base}-{number}"
+        self._counts[key] = 1
+        return stem
+
+    def paths(self, stem: str) -> list[Path]:
+        return [self.out / (stem + suffix) for suffix in SUFFIXES[self.format]] if self.out else []
+
+    def done(self, stem: str) -> bool:
+        return self.out is not None and all(path.is_file() for path in self.paths(stem))
+
+    def write(self, document: Document, stem: str | None = None) -> None:
+        if self._held is not None:
+            raise TimeloomError(
+                f"A {self.format} file holds one document and there are several: add --out DIR."
+            )
+        export = write_document(document, self.format)
+        for warning in export.warnings:
+            self._mention(document, warning)
+        if self.out is not None:
+            stem = stem or self.reserve(document.id)
+            for suffix, content in export.files.items():
+                write_atomically(self.out / (stem + suffix), content)
+        else:
+            self._stream(*export.files.values())
+        self.written += 1
+
+    def _stream(self, content: bytes) -> None:
+        if self.format in (Format.JSON, Format.TDT):
+            _print(content)
+        elif self.format is Format.CSV:
+            _print(content.partition(b"\n")[2] if self.written else content.removeprefix(BOM_UTF8))
+        else:
+            # Held back, so that a second document is refused before anything is printed.
+            self._held = content
+
+    def _mention(self, document: Document, warning: str) -> None:
+        """Say a warning for its first document, and count the others for the end."""
+        if warning not in self._warned:
+            self._warn(f"{document.id}: {warning}")
+        if warning in self._warned or len(self._warned) < _MAX_WARNINGS:
+            self._warned[warning] = self._warned.get(warning, 0) + 1
+
+
+def safe_stem(identifier: str) -> str:
+    """A plain, visible file name on any system, whatever the id is."""
+    stem = _UNSAFE.sub("_", unicodedata.normalize("NFC", identifier))
+    stem = stem.encode()[:_MAX_STEM_BYTES].decode(errors="ignore").lstrip(". -").rstrip(". ")
+    return f"_{stem}" if _WINDOWS_DEVICE.match(stem) else stem or "document"
+
+
+def _names_in(folder: Path, inputs: Iterable[Path]) -> set[str]:
+    """The names of the input files that lie in the folder, with the other half of a brat pair."""
+    home = os.path.realpath(folder)
+    names = set()
+    for path in inputs:
+        for place in (os.path.realpath(path), Path(os.path.realpath(path.parent), path.name)):
+            if str((file := Path(place)).parent) == home:
+                names.add(file.name.casefold())
+                if file.suffix.lower() == ".ann":
+                    names.add(f"{file.stem}.txt".casefold())
+    return names
+
+
+def _print(content: bytes) -> None:
+    """UTF-8 whatever the locale. A closed pipe is left to the command line's own handling."""
+    try:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise TimeloomError(f"Cannot write to standard output: {error.strerror}.") from None

@@ -1,0 +1,1 @@
+"""Temporal dependency trees and graphs, in the layout of Zhang and Xue 2019."""

@@ -1,0 +1,20 @@
+"""The two formats that are for people to read: a table of events, and a page."""
+
+from timeloom.core.document import Document
+from timeloom.core.formats.cells import table_to_csv
+from timeloom.core.formats.export import Export
+from timeloom.core.timeline.table import event_rows
+
+
+def write_csv(document: Document) -> Export:
+    table = table_to_csv(*event_rows(document))
+    # Without the mark, Excel takes UTF-8 for its own code page.
+    content = table.encode("ascii" if table.isascii() else "utf-8-sig", errors="replace")
+    warning = "CSV is the timeline, one row an event, without the text, times, relations or tree."
+    return Export({".csv": content}, (warning,))
+
+
+def write_html(document: Document) -> Export:
+    from timeloom.core.timeline.page import html_page
+
+    return Export({".html": html_page(document).encode(errors="replace")})

@@ -1,0 +1,108 @@
+"""Damaged files may be refused, but only with our own error, and what is read can be written."""
+
+import json
+import os
+import random
+import re
+from contextlib import suppress
+
+import pytest
+
+from tests.core.formats.documents import MEMO
+from tests.core.formats.office_files import pdf_file, zip_file
+from tests.core.formats.test_annotation_readers import ANN, I2B2, NOTE, TDT, TIMEML, brat, read
+from timeloom.core.errors import TimeloomError
+from timeloom.core.formats.read import read_uploads
+from timeloom.core.formats.write import write_document
+
+ROUNDS = int(os.environ.get("TIMELOOM_FUZZ_ROUNDS", 150))
+WRITTEN = ("json", "timeml", "brat", "i2b2", "tdt", "csv")
+JUNK = [
+    *b'\0 \xff \xe2 < > & " , : - _ ; -1 0 99999999999 DCT ROOT T1 E1 e1 NaN ]]> &#0;'.split(),
+    b"\t",
+    b"\n",
+    b"\r",
+    b"",
+]
+VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    3,
+    1e308,
+    10**400,
+    "",
+    " ",
+    "DCT",
+    "ROOT",
+    "e1",
+    "T1",
+    "\n",
+    "\ud800",
+    [],
+    [[]],
+    [1, 2],
+    {},
+    [{}],
+]
+SEEDS = {
+    "a.tml": TIMEML.encode(),
+    "note.ann": ANN.encode(),
+    "a.xml": (I2B2 / "dev" / "21.xml").read_bytes(),
+    "a.tdt": write_document(MEMO, "tdt").files[".tdt"],
+    "a.tdg": (TDT + "2_8_8\tEvent\t1_6_6\tafter\n").encode(),
+    "b.tdt": b"a\t1\t1\t1\tSTATE\t0\t3\t3\tbefore\n" * 2,
+    "a.jsonl": write_document(MEMO, "json").files[".json"] * 2,
+    "b.jsonl": '{"text": "It fell."}\n'.encode("utf-16"),
+    "a.csv": b'id,text,date\r\na,"It fell, hard.",2024-05-14\r\nb,It rose.,\r\n',
+    "a.docx": zip_file({"word/document.xml": "<d><p><t>It fell.</t></p></d>"}),
+    "a.zip": zip_file({"a.txt": "It fell."}),
+    "a.pdf": pdf_file("It fell."),
+}
+
+
+def damage(data, rng):
+    pieces = re.findall(rb"\w+|\W", data)
+    for _ in range(rng.randint(1, 3)):
+        place = rng.randrange(len(pieces))
+        new = rng.choice([rng.choice(JUNK), rng.choice(pieces), rng.randbytes(len(pieces[place]))])
+        pieces[place : place + rng.choice([0, 1, 1, 1, 9])] = [new]
+    return b"".join(pieces)
+
+
+def survives(files):
+    with suppress(TimeloomError):
+        for document in read_uploads(files, warn=lambda _: None):
+            for format_ in WRITTEN:
+                with suppress(TimeloomError):
+                    write_document(document, format_)
+        return True
+    return False
+
+
+def slots(value):
+    for key in range(len(value)) if isinstance(value, list) else list(value):
+        yield value, key
+        if isinstance(value[key], list | dict):
+            yield from slots(value[key])
+
+
+@pytest.mark.parametrize("name", SEEDS)
+def test_damaged_bytes(name):
+    rng = random.Random(name)
+    beside = {"note.txt": NOTE.encode()} if name == "note.ann" else {}
+    results = [survives(beside | {name: damage(SEEDS[name], rng)}) for _ in range(ROUNDS)]
+    assert not all(results)
+
+
+@pytest.mark.parametrize("make", [lambda: MEMO, lambda: read("a.tml", TIMEML), brat])
+def test_json_with_values_of_the_wrong_kind(make):
+    rng, source = random.Random(0), json.dumps(make().to_dict())
+    results = []
+    for _ in range(ROUNDS):
+        data = json.loads(source)
+        holder, key = rng.choice(list(slots(data)))
+        holder[key] = rng.choice(VALUES)
+        results.append(survives({"a.json": json.dumps(data).encode()}))
+    assert set(results) == {True, False}
