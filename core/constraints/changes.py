@@ -1,0 +1,99 @@
+"""Why each pair that left its highest-scoring label did so."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+
+from timeloom.core.constraints.network import compositions
+from timeloom.core.constraints.problem import Ints
+from timeloom.core.constraints.report import Cause, Change
+from timeloom.core.constraints.settings import Constraint
+from timeloom.core.constraints.sheet import Sheet
+from timeloom.core.document import DCT, node_type
+
+# An exact solver's price makes two labels tie on the pair at the edge of the band.
+_TIE = 1e-6
+
+
+def explain_changes(
+    sheet: Sheet, chosen: Ints, multipliers: Mapping[Constraint, float]
+) -> tuple[Change, ...]:
+    """``chosen`` has a label for each row of the sheet."""
+    baseline = sheet.probabilities.argmax(axis=1)
+    explainer = _Explainer(sheet, chosen.tolist(), multipliers)
+    changed = np.flatnonzero(chosen[: len(baseline)] != baseline)
+    return tuple(explainer.change(row, int(baseline[row])) for row in changed.tolist())
+
+
+class _Explainer:
+    def __init__(
+        self, sheet: Sheet, chosen: list[int], multipliers: Mapping[Constraint, float]
+    ) -> None:
+        self.sheet, self.chosen, self.names = sheet, chosen, sheet.labels.labels
+        self.multipliers: dict[tuple[str, str], dict[Constraint, float]] = {}
+        for constraint, multiplier in multipliers.items():
+            if multiplier:
+                self.multipliers.setdefault(constraint.triplet[:2], {})[constraint] = multiplier
+
+    def change(self, row: int, baseline: int) -> Change:
+        document, (source, target) = self.sheet.document, self.sheet.pairs[row]
+        moved = self.multipliers.get((node_type(document, source), node_type(document, target)), {})
+        before = dict(zip(self.names, self.sheet.probabilities[row].tolist(), strict=True))
+        after = before | {key.relation: before[key.relation] + moved[key] for key in moved}
+        old, new = self.names[baseline], self.names[self.chosen[row]]
+        wanted = max(after, key=after.__getitem__)
+        sentences = [
+            f"{key} has λ = {value:+.3f}, which takes {key.relation} from "
+            f"{before[key.relation]:.3f} to {after[key.relation]:.3f}."
+            for key, value in moved.items()
+        ]
+        if row in self.sheet.pinned:
+            cause, sentences = Cause.PIN, [f"It is pinned to {new}."]
+        elif moved and after[new] >= after[wanted] - _TIE:
+            cause = Cause.CONSTRAINT
+            sentences.append(
+                f"{new} now leads with {after[new]:.3f}, and {old} has {after[old]:.3f}."
+            )
+        else:
+            cause = Cause.CONSISTENCY
+            sentences.append(self._inconsistency(row, self.names.index(wanted)))
+        return Change(source, target, old, new, cause, moved, before, after, " ".join(sentences))
+
+    def _inconsistency(self, row: int, wanted: int) -> str:
+        """Name two links that rule out the wanted label, if two are enough."""
+        source, target = self.sheet.pairs[row]
+        old, new = self.names[wanted], self.names[self.chosen[row]]
+        silent = not self.sheet.labels.meaning(old)
+        for middle in self._slots[source]:
+            if target in self._slots[middle]:
+                legs = self._slots[source][middle], self._slots[middle][target]
+                first, second = (2 * self.chosen[leg >> 1] + (leg & 1) for leg in legs)
+                if not self._allowed[first][second][wanted]:
+                    links = " and ".join(self._link(leg >> 1) for leg in legs)
+                    return f"{links} entail {new}." if silent else f"{links} rule out {old}."
+        if silent:
+            return f"A longer chain of links entails {new}."
+        return f"{old} would contradict other labels, or force changes that cost more score."
+
+    def _link(self, row: int) -> str:
+        source, target = (
+            "the document date" if end == DCT else f"“{self.sheet.document.by_id[end].text}”"
+            for end in self.sheet.pairs[row]
+        )
+        return f"{source} {self.names[self.chosen[row]]} {target}"
+
+    @cached_property
+    def _allowed(self) -> list[list[list[bool]]]:
+        table: list[list[list[bool]]] = compositions(self.sheet.labels).tolist()
+        return table
+
+    @cached_property
+    def _slots(self) -> dict[str, dict[str, int]]:
+        slots: dict[str, dict[str, int]] = {}
+        for row, (source, target) in enumerate(self.sheet.pairs):
+            slots.setdefault(source, {})[target] = 2 * row
+            slots.setdefault(target, {})[source] = 2 * row + 1
+        return slots

@@ -1,0 +1,125 @@
+"""Han et al. 2020, Eq. 2, written out for a solver."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from timeloom.core.constraints.backends import Program
+from timeloom.core.constraints.cuts import Cut
+from timeloom.core.constraints.problem import Ints, Problem
+from timeloom.core.scores import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """A program with a variable only for the labels that some row names.
+
+    Of a pair's other labels only the best can win, so it is the pair's ``default``, taken when
+    none of its variables is. This keeps the program small enough for Gurobi's free licence far
+    longer than one variable for every label would.
+    """
+
+    program: Program
+    variables: Ints  # [column] row * labels + label
+    defaults: Ints  # [pair]
+    offset: float  # the defaults' score
+
+    def values(self, solution: Floats, width: int) -> Floats:
+        """[pair, label]"""
+        values = np.zeros((len(self.defaults), width))
+        values.flat[self.variables] = solution[: len(self.variables)]
+        values[np.arange(len(values)), self.defaults] += 1 - values.sum(axis=1)
+        return values
+
+
+def settle_pool(problem: Problem) -> Problem:
+    """An equivalent problem, without the pool's pairs whose label no text could change.
+
+    Under a type pair's only quota, the pool gives the label to its pairs with the widest margins,
+    and the text can shift how many by no more than its own number of pairs.
+    """
+    scores, quotas = problem.scores.copy(), list(problem.quotas)
+    for number in (group[0] for group in problem.groups if len(group) == 1):
+        quota = quotas[number]
+        in_pool = quota.rows >= len(scores) - problem.pooled
+        text, pool = quota.rows[~in_pool], quota.rows[in_pool]
+        others = np.arange(scores.shape[1]) != quota.label
+        margins = scores[pool, quota.label] - scores[pool][:, others].max(axis=1)
+        ranked, keen = pool[np.argsort(-margins, kind="stable")], int((margins > 0).sum())
+        least, most = sorted((quota.least, quota.most))
+        # One more is left open on each side, so that the dual price stays the same.
+        sure = max(min(max(keen, least - len(text)), most - len(text), len(pool)) - 1, 0)
+        possible = min(max(keen, least), most) + 1
+        scores[np.ix_(ranked[:sure], others)] = -np.inf
+        scores[ranked[possible:], quota.label] = -np.inf
+        rows = np.concatenate([text, ranked[sure:possible]])
+        quotas[number] = replace(quota, rows=rows, least=least - sure, most=most - sure)
+    return Problem(problem.labels, scores, tuple(quotas))
+
+
+def encode(problem: Problem, cuts: Sequence[Cut], whole: Ints, *, elastic: bool) -> Encoding:
+    """Rows 2n and 2n + 1 hold quota n's upper and lower bound.
+
+    Only the pairs in ``whole`` must take whole values. If ``elastic``, a quota may be missed, at a
+    price for each pair that no score can repay.
+    """
+    size, width = problem.scores.shape
+    matrix, limits = _rows(problem, cuts)
+    possible = np.isfinite(problem.scores)
+    named = np.zeros((size, width), dtype=bool)
+    named.flat[matrix.indices] = True
+    rest = np.where(named, -np.inf, problem.scores)
+    defaults = rest.argmax(axis=1)
+    has_default = np.isfinite(rest.max(axis=1))
+    base = np.where(has_default, rest.max(axis=1), 0.0)
+
+    variables = np.flatnonzero(named & possible)
+    owners = variables // width
+    owned = sparse.csr_array(
+        (np.ones(len(variables)), (owners, np.arange(len(variables)))), (size, len(variables))
+    )
+    several = np.flatnonzero(np.bincount(owners, minlength=size) > 1)
+    bound = np.flatnonzero(~has_default)
+    matrix = sparse.vstack([matrix[:, variables], owned[several], -owned[bound]], format="csr")
+    limits = np.concatenate([limits, np.ones(len(several)), -np.ones(len(bound))])
+    gains = problem.scores.flat[variables] - base[owners]
+
+    # There is always one slack, since a solver refuses a program with no variables.
+    slacks = max(2 * len(problem.quotas) * elastic, 1)
+    relief = -float(elastic) * sparse.eye_array(len(limits), slacks)
+    program = Program(
+        gains=np.concatenate([gains, np.full(slacks, -(size + 1.0))]),
+        matrix=sparse.hstack([matrix, relief], format="csr"),
+        limits=limits,
+        ceilings=np.concatenate([np.ones(len(gains)), np.full(slacks, float(size * elastic))]),
+        whole=np.concatenate([np.isin(owners, whole), np.zeros(slacks, dtype=bool)]),
+    )
+    return Encoding(program, variables, defaults, float(base.sum()))
+
+
+def _rows(problem: Problem, cuts: Sequence[Cut]) -> tuple[sparse.csr_array[np.float64], Floats]:
+    width = problem.scores.shape[1]
+    columns: list[int] = []
+    signs: list[float] = []
+    starts, limits = [0], []
+
+    def add(plus: Sequence[int], minus: Sequence[int], limit: int) -> None:
+        columns.extend([*plus, *minus])
+        signs.extend([1.0] * len(plus) + [-1.0] * len(minus))
+        starts.append(len(columns))
+        limits.append(limit)
+
+    for quota in problem.quotas:
+        variables = (quota.rows * width + quota.label).tolist()
+        # A band that holds no whole count is widened to the two counts beside it.
+        least, most = sorted((quota.least, quota.most))
+        add(variables, (), most)
+        add((), variables, -least)
+    for cut in cuts:
+        add(*cut)
+    arrays = (np.array(signs), np.array(columns, dtype=np.intp), np.array(starts))
+    return sparse.csr_array(arrays, (len(limits), problem.scores.size)), np.array(limits, float)

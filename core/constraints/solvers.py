@@ -1,0 +1,67 @@
+"""The three solvers behind one call."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from timeloom.core.constraints.ascent import within
+from timeloom.core.constraints.lagrangian import relax
+from timeloom.core.constraints.network import Network
+from timeloom.core.constraints.problem import Problem, Solution, find_clashes
+from timeloom.core.constraints.repair import repair_all
+from timeloom.core.constraints.report import counted
+from timeloom.core.constraints.settings import Settings, Solver
+
+
+def solve(problem: Problem, networks: Sequence[Network], settings: Settings) -> Solution:
+    """``networks`` are the documents whose labels must be consistent."""
+    if settings.solver is Solver.LAGRANGIAN:
+        return _relax_and_repair(problem, networks, settings)
+    # SciPy and the solvers take longer to import than a whole default run.
+    from timeloom.core.constraints.exact import solve_exactly
+
+    return solve_exactly(problem, networks, settings)
+
+
+def _relax_and_repair(
+    problem: Problem, networks: Sequence[Network], settings: Settings
+) -> Solution:
+    """Algorithm 1 stops at the band's edge, so the repair can nudge a share back out.
+
+    A text that is smaller than its pool nudges it only a little, and one more run, aimed at the
+    inner half of the band, then leaves room. Its result stands only if it meets every constraint.
+    """
+
+    def met(solution: Solution) -> bool:
+        return solution.converged and not any(q.excess(solution.chosen) for q in problem.quotas)
+
+    first = make_consistent(problem, networks, relax(problem, settings))
+    if met(first) or not first.converged or 2 * problem.pooled < len(problem.scores):
+        return first
+    inner = relax(problem, replace(settings, theta=settings.theta / 2))
+    inside = all(within(gap, settings.theta) for gap in inner.trace[-1].gaps)
+    second = make_consistent(problem, networks, replace(inner, converged=inside))
+    return second if met(second) else first
+
+
+def make_consistent(problem: Problem, networks: Sequence[Network], relaxed: Solution) -> Solution:
+    """Repair each document on the scores that the multipliers have adjusted."""
+    if not networks:
+        return relaxed
+    chosen, dead_ends = repair_all(networks, problem.adjusted(relaxed.multipliers), problem.labels)
+    warning = (
+        f"No label of this scheme is consistent for {counted(dead_ends, 'pair')}. A scheme needs "
+        "a label such as VAGUE for pairs that its other labels do not fit."
+    )
+    return replace(relaxed, chosen=chosen, warnings=(warning,) if dead_ends else ())
+
+
+def optimum(problem: Problem, time_limit: float) -> float | None:
+    """Of Eq. 2 without consistency. None if it is infeasible or takes too long."""
+    if not problem.quotas:
+        return problem.objective(problem.scores.argmax(axis=1))
+    if find_clashes(problem):
+        return None
+    solution = solve(problem, (), Settings(solver=Solver.HIGHS, time_limit=time_limit))
+    return problem.objective(solution.chosen) if solution.converged else None

@@ -1,0 +1,57 @@
+"""The types and labels that a constraint may name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from timeloom.core.constraints.settings import Constraint
+from timeloom.core.document import DCT
+from timeloom.core.errors import TimeloomError
+
+if TYPE_CHECKING:
+    from timeloom.core.bundle import Bundle
+
+# The paper's own names for two of them.
+_SYNONYMS = {"ACTION": "I_ACTION", "INCLUDED": "IS_INCLUDED"}
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """With no ``types``, any type is accepted."""
+
+    labels: tuple[str, ...]
+    types: tuple[str, ...] = ()
+
+    def check(self, constraint: Constraint) -> None:
+        for name in constraint.triplet[:2]:
+            if self.types and name not in self.types:
+                raise TimeloomError(
+                    f"The constraint {constraint} names the unknown type {name!r}; use one of "
+                    f"{', '.join(self.types)}."
+                )
+        if constraint.relation not in self.labels:
+            raise TimeloomError(
+                f"The constraint {constraint} names the unknown label {constraint.relation!r}; "
+                f"use one of {', '.join(self.labels)}."
+            )
+
+    def spell(self, word: str) -> str:
+        """A type or label as a person typed it, in its proper form."""
+        name = canonical(word)
+        known = self.labels + self.types
+        return _SYNONYMS[name] if name not in known and _SYNONYMS.get(name) in known else name
+
+
+def canonical(word: str) -> str:
+    return "_".join(word.replace("-", " ").split()).upper()
+
+
+def vocabulary_of(bundle: Bundle, other_types: Iterable[str] = ()) -> Vocabulary:
+    """A bundle's labels, and the types that it predicts or has priors for."""
+    counted = sorted({name for triplet in bundle.priors.counts for name in triplet[:2]})
+    if not bundle.event_types and not counted:
+        return Vocabulary(bundle.labels.labels)
+    types = [*bundle.event_types, "TIME", DCT, *counted, *other_types]
+    return Vocabulary(bundle.labels.labels, tuple(dict.fromkeys(filter(None, types))))

@@ -1,0 +1,1 @@
+"""Tables of pair scores from any other system."""
