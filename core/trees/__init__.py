@@ -1,0 +1,1 @@
+"""Temporal dependency trees (Ross et al. 2020)."""
