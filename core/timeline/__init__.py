@@ -1,0 +1,1 @@
+"""One partial order, with calendar bounds, from all the evidence."""

@@ -1,0 +1,69 @@
+"""The order of two events in words, with its reasons."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from timeloom.core.document import Document, Kind
+from timeloom.core.timeline.evidence import ORDERS, Evidence
+from timeloom.core.timeline.labelling import in_words, node_name
+from timeloom.core.timeline.timeline import Timeline
+from timeloom.core.timeline.wording import Phrase, phrase
+
+_VERBS = {
+    "BEFORE": "is before",
+    "AFTER": "is after",
+    "IBEFORE": "is just before",
+    "IAFTER": "is just after",
+    "IS_INCLUDED": "is during",
+    "SIMULTANEOUS": "is at the same time as",
+    "OVERLAP": "overlaps",
+    "BEGUN_BY": "is begun by",
+    "ENDED_BY": "is ended by",
+}
+_FROM_THE_LATER = ("AFTER", "IAFTER", "STARTS_AFTER")
+
+
+class Step(NamedTuple):
+    source: Phrase
+    verb: str
+    target: Phrase
+    basis: str
+
+
+class Answer(NamedTuple):
+    """``verb`` is None where the order is not determined."""
+
+    source: Phrase
+    verb: str | None
+    target: Phrase
+    steps: tuple[Step, ...]
+    weakest: float | None  # the least confidence among the models' links in the chain
+
+
+def answer(timeline: Timeline, source: str, target: str) -> Answer:
+    order = timeline.order(source, target)
+    names = [_name(timeline.document, node) for node in (source, target)]
+    verb = _verb(order.label) if order.label else None
+    steps = tuple(_step(timeline, link) for link in order.chain)
+    guessed = [link.confidence for link in order.chain if link.confidence < 1]
+    return Answer(names[0], verb, names[1], steps, min(guessed, default=None))
+
+
+def _step(timeline: Timeline, link: Evidence) -> Step:
+    source, label, target = link[:3]
+    if label in _FROM_THE_LATER:
+        source, label, target = target, ORDERS.inverse(label), source
+    basis = link.basis.value + (f", {link.confidence:.0%}" if link.confidence < 1 else "")
+    document = timeline.document
+    return Step(_name(document, source), _verb(label), _name(document, target), basis)
+
+
+def _verb(label: str) -> str:
+    return _VERBS.get(label) or in_words(label)
+
+
+def _name(document: Document, node: str) -> Phrase:
+    if (mention := document.by_id.get(node)) and mention.kind is Kind.EVENT:
+        return phrase(document.text, mention)
+    return Phrase("", node_name(document, node), "")

@@ -1,0 +1,38 @@
+"""The timeline as a table, one row an event."""
+
+from __future__ import annotations
+
+from timeloom.core.document import Document
+from timeloom.core.timeline.build import timeline_of
+from timeloom.core.timeline.rows import timeline_rows
+from timeloom.core.timeline.timeline import Timeline
+
+Cell = str | int | float | None
+_FROM_THE_ROW = ("status", "when", "bound", "earliest", "latest", "starts_by", "lasts_until")
+HEADER = (
+    *("document", "id", "text", "phrase", "type"),
+    *_FROM_THE_ROW,
+    *("placed", "main", "confidence", "start", "end"),
+)
+
+
+def event_rows(
+    document: Document, timeline: Timeline | None = None
+) -> tuple[tuple[str, ...], list[tuple[Cell, ...]]]:
+    """The header and the rows, in an order that the timeline allows."""
+    rows: list[tuple[Cell, ...]] = []
+    for row in timeline_rows(timeline or timeline_of(document)):
+        event = document.by_id[row["id"]]
+        confidence = None if event.confidence is None else round(event.confidence, 3)
+        rows.append(
+            (
+                *(document.id, event.id, event.text, row["phrase"], event.type),
+                *(row[key] for key in _FROM_THE_ROW),
+                *(_flag(row["placed"]), _flag(event.main), confidence, event.start, event.end),
+            )
+        )
+    return HEADER, rows
+
+
+def _flag(value: bool | None) -> str | None:
+    return None if value is None else "yes" if value else "no"

@@ -1,0 +1,120 @@
+"""How the words around a time change what it says."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from timeloom.core.document import Mention
+from timeloom.core.times.anchors import Link, link_after
+from timeloom.core.times.calendar import Grain
+from timeloom.core.times.grammar import parse
+from timeloom.core.times.phrase import Amount, Direction, Phrase, Pointer
+
+_THROUGHOUT = re.compile(r"\b(?:over|in|within|for|during|throughout)\s+$", re.IGNORECASE)
+_AFTER = re.compile(r"\bafter\s+$", re.IGNORECASE)
+_AT = re.compile(r"\b(?:at|on)\s+(?:(?:the|his|her|a)\s+)?$", re.IGNORECASE)
+_FOLLOW_UP = re.compile(r"'?\s+(?:of\s+)?follow[- ]?up\b")
+_IN_FUTURE = re.compile(
+    r"\b(?:will|'ll|due|expected to|opens|begins|starts)\b(?:(?!first|est\b|most)[^.,;])*\sin\s+$"
+)
+_YEAR_ENDED = re.compile(r"\s+end(?:ed|ing)\b")
+_SAME_DAY = re.compile(r",?\s*(?:on\s+|\(\s*)?")
+_RANGE = ("to", "and", "or", "-", "through", "until")
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """A phrase as it is used.
+
+    ``link`` leads to the event that it counts from. ``lapse`` is for a duration that also marks a
+    point ("after two weeks"): TIMEX3 gives it a length, and this is the offset that it implies.
+    """
+
+    phrase: Phrase
+    link: Link | None = None
+    lapse: Phrase | None = None
+
+
+def usages(text: str, times: Sequence[Mention]) -> list[Usage]:
+    """How each of a ``plain`` text's times, in text order, is used."""
+    found = [_usage(text, time) for time in times]
+    for index in reversed(range(len(times) - 1)):
+        start, end = times[index].end, times[index + 1].start
+        if end - start < 12:
+            phrase, following = found[index].phrase, found[index + 1].phrase
+            completed = _borrowed(times[index].text, phrase, text[start:end], following)
+            found[index] = replace(found[index], phrase=completed)
+    return found
+
+
+def _usage(text: str, time: Mention) -> Usage:
+    phrase = parse(time.text)
+    if phrase.recurring or phrase.names_date:
+        return Usage(phrase)
+    if phrase.count:
+        return Usage(phrase, link_after(text, time.start, time.end))
+    if phrase.amounts:
+        return _of_amount(text, time, phrase)
+    if phrase.unit is None or phrase.edge:
+        return Usage(phrase)
+    one = Phrase(amounts=(Amount(1, phrase.unit),))
+    if _is_stretch(text, time, phrase):
+        return Usage(one)
+    if phrase.pointer is None and link_after(text, time.start, time.end):
+        return _of_amount(text, time, one)
+    return Usage(phrase)
+
+
+def _is_stretch(text: str, time: Mention, phrase: Phrase) -> bool:
+    """Whether one unit is a length: "over the next year" against "the next year, she left"."""
+    if phrase.unit is Grain.WEEKEND or not phrase.definite:
+        return False
+    if phrase.pointer in (Pointer.LAST, Pointer.NEXT, Pointer.COMING):
+        return bool(_THROUGHOUT.search(text, max(time.start - 12, 0), time.start))
+    if phrase.pointer is None:
+        return phrase.unit is Grain.YEAR and bool(_YEAR_ENDED.match(text, time.end))
+    return phrase.pointer in (Pointer.PAST, Pointer.FIRST)
+
+
+def _of_amount(text: str, time: Mention, phrase: Phrase) -> Usage:
+    before = max(time.start - 16, 0), time.start
+    length = Phrase(amounts=phrase.amounts)
+    if phrase.direction is Direction.AGO:
+        return Usage(phrase)
+    lasts = _THROUGHOUT.search(text, *before) or _THROUGHOUT.match(
+        time.text.partition(" ")[0] + " "
+    )
+    if "later" not in time.text and (link := link_after(text, time.start, time.end)):
+        offset = replace(length, direction=link.direction)
+        if lasts or phrase.pointer or phrase.amounts[0].size is None:
+            return Usage(length)
+        return Usage(offset, link) if link.anchor else Usage(length, link, offset)
+    if phrase.direction or phrase.pointer:
+        return Usage(phrase)
+    later = replace(length, direction=Direction.LATER)
+    if _AT.search(text, *before) and _FOLLOW_UP.match(text, time.end):
+        return Usage(length, Link(Direction.LATER, "follow-up", time.end), later)
+    if _AFTER.search(text, *before) or time.text[:6].lower() == "after ":
+        return Usage(length, None, later)
+    in_time = text.startswith(("' time", "'s time"), time.end) or time.text.endswith(" time")
+    ahead = _IN_FUTURE.search(text, max(time.start - 60, 0), time.start)
+    if (in_time and text[time.start - 3 : time.start].lower() == "in ") or ahead:
+        return Usage(replace(phrase, direction=Direction.HENCE))
+    return Usage(phrase)
+
+
+def _borrowed(words: str, phrase: Phrase, gap: str, following: Phrase) -> Phrase:
+    """A time completed from the next one: "9 a.m. on Friday", "from May to July 2020"."""
+    ranged = gap.strip() in _RANGE
+    if phrase.pointer or phrase.names_year:
+        return phrase
+    if phrase.names_time and not phrase.names_date and following.names_day:
+        if _SAME_DAY.fullmatch(gap) or (ranged and following.clock):
+            return replace(following, clock=phrase.clock, part=phrase.part)
+    elif ranged and following.day and re.fullmatch(r"[0-9]{1,2}", words):
+        return replace(following, day=int(words))
+    elif ranged and phrase.division and following.division and following.year:
+        return replace(phrase, year=following.year - (phrase.division > following.division))
+    return phrase

@@ -1,0 +1,99 @@
+"""Finds the grammar's terms in a text, and joins neighbouring terms into phrases."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from timeloom.core.sentences import plain
+from timeloom.core.times.phrase import Phrase
+from timeloom.core.times.slots import Slots
+from timeloom.core.times.terms import LAST_RESORTS, TERMS, Term
+
+# No time expression is longer, and a span that is must not cost time.
+MAX_PHRASE = 200
+_FLAGS = re.IGNORECASE | re.ASCII
+
+
+class Found(NamedTuple):
+    """A term in a text."""
+
+    start: int
+    end: int
+    slots: Slots
+
+
+def scan(text: str) -> Iterator[Found]:
+    """The terms of a ``plain`` text, from left to right."""
+    pattern, groups = _lexicon()
+    for match in pattern.finditer(text):
+        first = match.lastindex or 0
+        term, count = groups[first]
+        yield Found(*match.span(), _slots(term, match.groups()[first : first + count]))
+
+
+@lru_cache(maxsize=16384)
+def parse(words: str) -> Phrase:
+    """Read a span that is known to be a time. Words outside the grammar are passed over."""
+    words = plain(words[:MAX_PHRASE]).strip()
+    phrase = compose(scan(words))
+    if not phrase.has_content:
+        for term in LAST_RESORTS:
+            if match := re.fullmatch(term[0], " ".join(words.split()), _FLAGS):
+                return Phrase(**_slots(term, match.groups()))
+    return phrase
+
+
+def compose(terms: Iterable[Found]) -> Phrase:
+    """The union of the terms' slots. The first to fill a slot keeps it, but amounts add up."""
+    slots: Slots = {}
+    filled: Slots = {}
+    for term in terms:
+        if "pointer" in term.slots and "pointer" not in slots:
+            # "The next year" counts from the story, but "the end of next year" from today.
+            slots["definite"] = "definite" in filled
+        filled = term.slots
+        if "direction" in filled and not slots.keys() & {"amounts", "unit", "part", "weekday"}:
+            # Before its noun, as in "later that day", the word is a modifier and counts nothing.
+            filled = {"edge": True}
+        if continues_amount(slots, filled):
+            slots["amounts"] += filled["amounts"]
+        slots = filled | slots
+    return Phrase(**slots)
+
+
+def continues_amount(slots: Slots, more: Slots) -> bool:
+    """Whether a term is the "30 minutes" of "2 hours and 30 minutes"."""
+    if "amounts" not in slots or "amounts" not in more or "recurring" in more:
+        return False
+    last, added = slots["amounts"][-1], more["amounts"][0]
+    return bool(last.size and added.size and last.unit > added.unit >= last.unit - 4)
+
+
+def _slots(term: Term, groups: Sequence[str | None]) -> Slots:
+    meaning = term[1]
+    if isinstance(meaning, dict):
+        return meaning
+    return meaning(*(group and " ".join(group.lower().split()) for group in groups))
+
+
+@cache
+def _lexicon() -> tuple[re.Pattern[str], dict[int, tuple[Term, int]]]:
+    """One pattern for all terms, and for each term's outer group its count of inner ones."""
+    groups, index = {}, 1
+    for term in TERMS:
+        count = len(re.findall(r"(?<!\\)\((?!\?)", term[0]))
+        groups[index] = term, count
+        index += count + 1
+    choices = "|".join(f"({_spaced(pattern)})" for pattern, _ in TERMS)
+    pattern = rf"(?<![\w$£€#@À-ɏ])(?<!\d[.,])(?=[\w'])(?:{choices})(?![\wÀ-ɏ])"
+    return re.compile(pattern, _FLAGS), groups
+
+
+def _spaced(pattern: str) -> str:
+    """Let a space match a wrapped line, too."""
+    gap = r"(?u:\s){1,12}"
+    pattern = pattern.replace("[- ]", f"(?:-|{gap})").replace(" ?", r"(?u:\s)?")
+    return pattern.replace(" ", gap)

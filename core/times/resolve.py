@@ -1,0 +1,156 @@
+"""Gives each time mention of a document its TIMEX3 type and value."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from enum import Enum
+
+from timeloom.core.document import Document, Mention
+from timeloom.core.sentences import plain
+from timeloom.core.times.calendar import Period, period_of
+from timeloom.core.times.context import Usage, usages
+from timeloom.core.times.dateline import find_dateline
+from timeloom.core.times.lengths import deep_past_value, duration_value, set_value
+from timeloom.core.times.offsets import Offset, Place
+from timeloom.core.times.phrase import Direction, Phrase
+from timeloom.core.times.story import Story
+
+_OWN_KEYS = ("relative", "ambiguous")
+_QUOTED = 4
+
+
+class Trouble(Enum):
+    """Why a time has no value, or a doubtful one, as told to the user."""
+
+    NO_DATE = "Left unresolved, because the document has no date: {}."
+    NO_ANCHOR = "No calendar date, because the text does not date what these count from: {}."
+    IMPOSSIBLE = "Left unresolved, because there is no such date or time: {}."
+    UNREADABLE = "Left unresolved, because the wording names no definite time: {}."
+    MONTH_FIRST = "Ambiguous, and read month first: {}. The day-first setting reads the other way."
+    DAY_FIRST = "Ambiguous, and read day first, as the day-first setting asks: {}."
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    type: str
+    value: str | None = None
+    place: Place | None = None
+    trouble: Trouble | None = None
+
+
+def resolve_times(document: Document, day_first: bool = False) -> Document:
+    """Fill in the type and value of every time that has no value, and note what stays open.
+
+    A time that counts from an undated event gets ``extra["relative"]``, and a date such as
+    03/04/2020 gets both of its readings in ``extra["ambiguous"]``, the chosen one first.
+    """
+    if not document.times:
+        return document
+    text = plain(document.text)
+    times = sorted(document.times, key=lambda time: time.start)
+    used = usages(text, times)
+    story = Story(document, text, used)
+    resolved: dict[str, Mention] = {}
+    troubles: dict[Trouble, list[str]] = {}
+    for time, usage in zip(times, used, strict=True):
+        if time.value is None:
+            reading, extra = _either_way(story, time, usage, day_first, dated=bool(document.date))
+            resolved[time.id] = replace(time, type=reading.type, value=reading.value, extra=extra)
+        else:
+            reading = _Reading(time.type or _type_of(time.value), place=period_of(time.value))
+            resolved[time.id] = replace(time, type=reading.type)
+        if reading.trouble:
+            troubles.setdefault(reading.trouble, []).append(time.text)
+        # In a dated story, "two days after the flood" is an aside that later times ignore.
+        if reading.place and not (usage.lapse and document.date):
+            story.advance(time, usage.phrase, reading.place)
+    mentions = tuple(resolved.get(mention.id, mention) for mention in document.mentions)
+    return replace(document, mentions=mentions, notes=_notes(document, troubles, day_first))
+
+
+def _either_way(
+    story: Story, time: Mention, usage: Usage, day_first: bool, dated: bool
+) -> tuple[_Reading, dict[str, object]]:
+    swapped = replace(usage, phrase=usage.phrase.swapped())
+    chosen, other = (swapped, usage) if day_first else (usage, swapped)
+    reading = _read(story, time, chosen, dated)
+    extra: dict[str, object] = {k: v for k, v in time.extra.items() if k not in _OWN_KEYS}
+    if isinstance(reading.place, Offset):
+        extra["relative"] = reading.place.to_dict()
+    if chosen != other and reading.value:
+        extra["ambiguous"] = [reading.value, _read(story, time, other, dated).value]
+        reading = replace(reading, trouble=Trouble.DAY_FIRST if day_first else Trouble.MONTH_FIRST)
+    return reading, extra
+
+
+def _read(story: Story, time: Mention, usage: Usage, dated: bool) -> _Reading:
+    phrase = usage.phrase
+    kind = "TIME" if phrase.names_time else "DATE"
+    try:
+        if reading := _off_the_calendar(time, phrase):
+            found = story.locate(time, usage.lapse, usage.link) if usage.lapse else None
+            return replace(reading, place=found)
+        found = story.locate(time, phrase, usage.link)
+        if isinstance(found, Period):
+            value = _value(found, phrase)
+            return _Reading(_type_of(value), value, found)
+    except (ValueError, OverflowError):  # datetime's own verdict on 31 April, or on year 10000
+        return _Reading(kind, trouble=Trouble.IMPOSSIBLE)
+    counts = phrase.count or phrase.from_story or dated
+    return _Reading(kind, None, found, Trouble.NO_ANCHOR if counts else Trouble.NO_DATE)
+
+
+def _value(period: Period, phrase: Phrase) -> str:
+    if phrase.hour == 24 and period.value.endswith("T00:00"):
+        # TIMEX3 keeps "midnight on Friday" on the day that the text names.
+        return f"{(period.start - timedelta(days=1)).date()}T24:00"
+    return period.value
+
+
+def _off_the_calendar(time: Mention, phrase: Phrase) -> _Reading | None:
+    """Sets, durations, references to past, present or future, and what has no reading at all."""
+    if phrase.recurring and (value := set_value(phrase)):
+        return _Reading("SET", value)
+    if phrase.literal and phrase.literal.startswith("BC"):
+        return _Reading("DATE", phrase.literal)
+    if phrase.amounts and not (phrase.names_day or phrase.count):
+        vague = any(count is None for count, _ in phrase.amounts)
+        if vague and phrase.from_today:
+            return _Reading("DATE", "PAST_REF" if phrase.step < 0 else "FUTURE_REF")
+        if phrase.direction is Direction.AGO and (value := deep_past_value(phrase.amounts)):
+            return _Reading("DATE", value)
+        if vague or not phrase.direction:
+            return _Reading("DURATION", duration_value(phrase.amounts))
+    if replace(phrase, reference=None).has_content:
+        return None
+    if phrase.reference:
+        return _Reading("DATE", phrase.reference)
+    return _Reading(time.type or "DATE", trouble=Trouble.UNREADABLE)
+
+
+def _type_of(value: str) -> str:
+    if value.startswith("P") and not value.endswith("_REF"):
+        return "DURATION"
+    return "TIME" if re.search(r"(?:^|[\dX])T", value) else "DATE"
+
+
+def _notes(
+    document: Document, troubles: dict[Trouble, list[str]], day_first: bool
+) -> tuple[str, ...]:
+    """The document's other notes, then ours, each once however often it is resolved."""
+    # A resolved time is not read again, so the note on an ambiguous one must outlive this call.
+    ambiguity = (Trouble.MONTH_FIRST, Trouble.DAY_FIRST)
+    stale = [trouble for trouble in Trouble if trouble in troubles or trouble not in ambiguity]
+    openings = tuple(trouble.value.partition("{")[0] for trouble in stale)
+    notes = [note for note in document.notes if not note.startswith(openings)]
+    for trouble, texts in troubles.items():
+        distinct = list(dict.fromkeys(" ".join(text[:60].split()) for text in texts))
+        quoted = ", ".join(f'"{text}"' for text in distinct[:_QUOTED])
+        more = f" and {len(distinct) - _QUOTED:,} more" if len(distinct) > _QUOTED else ""
+        note = trouble.value.format(quoted + more)
+        if trouble is Trouble.NO_DATE and (offer := find_dateline(document.text, day_first)):
+            note += f" Its dateline suggests {offer}: give that as the date to resolve them."
+        notes.append(note)
+    return tuple(notes)

@@ -1,0 +1,130 @@
+"""Which side of the document's date a time lies on, judged from the verb that governs it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from enum import Enum
+
+from timeloom.core.document import Mention
+from timeloom.core.sentences import Span
+
+
+class Tense(Enum):
+    """What a day's distance costs behind the origin, and ahead of it. The cheapest date wins."""
+
+    PAST = (1, 1000)
+    PROBABLY_PAST = (1, 5)
+    UNKNOWN = (2, 3)
+    PROBABLY_FUTURE = (3, 1)
+    FUTURE = (1000, 1)
+    # Not a verb's tense: a story told in order moves on, and only seldom looks back.
+    ONWARD = (4, 1)
+
+    def cost(self, days: float) -> float:
+        behind, ahead = self.value
+        return float(abs(days) * (behind if days < 0 else ahead))
+
+
+REACH = 240
+# A verb this many words away may well govern something else.
+_FAR_WORDS = 9
+_BREAK = re.compile(
+    r"[.!?](?<![A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\.m\.)(?<!Mrs\.)(?<!Inc\.)(?<!Corp\.)(?<!Gen\.)"
+    r"(?<!Sen\.)(?<!Rep\.)(?<!Gov\.)(?<!Prof\.)['\")]*\s+(?=['\"`(]*[A-Z])|\n\s*\n"
+)
+_IRREGULAR = (
+    "was|were|had|did|been|said|told|began|begun|came|went|took|gave|made|met|left|fell|rose|won"
+    "|lost|found|held|sent|saw|spoke|wrote|ran|broke|struck|became|brought|bought|sold|paid|led"
+    "|flew|fled|drew|grew|shot|sank|stood|threw|thought|knew|got|kept|spent|fought|caught|chose"
+    "|drove|built|heard|felt|slid|shook|swept|withdrew|underwent|born|rang|blew|froze|stole|woke"
+    "|slept|burst|quit|hit|beat|swore|sang|taught|sought"
+)
+_INTENDED = r"(?:re)?scheduled|expected|due|set|slated|planned|going|likely|poised|supposed"
+_ADVERB = r"(?:\s+(?:not|also|then|now|\w+ly))?"
+_CUE = re.compile(
+    rf"\b(?:(?P<UNKNOWN>(?:was|were|had{_ADVERB}\s+been){_ADVERB}\s+(?:{_INTENDED})\s+(?:to|for)"
+    r"(?:\s+be\s+\w+|\s+\w+)?|is|are|says)(?!\s+(?:to|due)\b)"
+    rf"|(?P<FUTURE>(?:will|shall|won't|(?<=')ll){_ADVERB}(?:\s+(?:be|have)\s+\w+)?"
+    rf"|(?:{_INTENDED}|is|are|plans?|planning|hopes?|intends?|expects?|aims?)\s+to\b(?<!due to)"
+    r"(?:\s+be\s+\w+)?|(?:is|are)\s+due(?:\s+to\s+be\s+\w+)?|(?:scheduled|set|slated|planned)\s+for"
+    r"|(?:postponed|delayed|adjourned|extended|remanded|bailed)\b[^.;]{0,40}?\s(?:until|to)"
+    r"|expires|begins|starts|opens|resumes|ha(?:s|ve)(?=\s+until))"
+    rf"|(?P<PROBABLY_FUTURE>(?:would|could|should|must|might|may){_ADVERB}(?:\s+be\s+\w+)?"
+    r"(?!\s+have\b)|to\s+be\s+\w+|scheduled|planned|due(?!\s+to)|payable|effective|upcoming"
+    r"|deadline|ahead\s+of|(?:agreed|promised|vowed|invited|asked|ordered|threatened)\s+"
+    r"(?:\w+\s+)?to)"
+    rf"|(?P<PAST>{_IRREGULAR}|[a-z]{{2,}}(?<!e)ed))\b",
+    re.ASCII,
+)
+_SINCE = re.compile(r"\bsince\s+(?:\w+\s+)?$", re.IGNORECASE)
+# In "the 7 August blasts" and "until June" the date is not that of the verb.
+_LOOSE = re.compile(r"\b(?:the|an?|its|their|until|by|from|for)\s+$", re.IGNORECASE)
+_WEAKER = {Tense.PAST: Tense.PROBABLY_PAST, Tense.FUTURE: Tense.PROBABLY_FUTURE}
+
+
+def sentence_around(text: str, start: int, end: int) -> Span:
+    """Rough bounds of a span's sentence, found without splitting the whole text."""
+    left = max(start - REACH, 0)
+    for stop in _BREAK.finditer(text, left, start + 1):
+        left = stop.end()
+    right = _BREAK.search(text, max(end - 1, start), end + REACH)
+    return min(left, start), max(right.start(), end) if right else min(end + REACH, len(text))
+
+
+def tense_at(text: str, time: Mention, events: Iterable[Mention]) -> Tense:
+    """The tense of the nearest verb before a time in its sentence, or else the first after it.
+
+    ``events`` are those near the time. Their tenses add to what the spelling shows.
+    """
+    left, right = sentence_around(text, time.start, time.end)
+    just_before = max(time.start - 24, 0), time.start
+    if _SINCE.search(text, *just_before):
+        return Tense.PAST
+    nearby = {event.end: event for event in events if left <= event.start < right}
+    cues = _cues(text, left, right, nearby, time.start)
+    before = max((end for end in cues if end <= time.start), default=None)
+    after = min((end for end in cues if end > time.end), default=None)
+    loose = _LOOSE.search(text, *just_before)
+    if loose and loose[0].lower().startswith("the"):
+        return Tense.UNKNOWN
+    # "Wednesday's ruling" is not dated by a verb that has the ruling as its object.
+    if text.startswith("'s", time.end) and before is not None and time.start - before > 16:
+        return Tense.UNKNOWN
+    if before is not None:
+        tense, between = cues[before], text[before : time.start]
+    elif after is not None:
+        tense, between = cues[after], text[time.end : after]
+    else:
+        return Tense.UNKNOWN
+    if loose or len(between.split()) > _FAR_WORDS or (tense is Tense.PAST and " to " in between):
+        return _WEAKER.get(tense, tense)
+    return tense
+
+
+def _cues(
+    text: str, left: int, right: int, events: Mapping[int, Mention], time_start: int
+) -> dict[int, Tense]:
+    """The tense of each verb in a sentence, by the offset at which it ends."""
+    cues = {
+        end: Tense[event.tense]
+        for end, event in events.items()
+        if event.tense in ("PAST", "FUTURE")
+    }
+    # The simple present, close before a date, tells of a timetable: "talks continue on Sunday".
+    cues |= {
+        end: Tense.PROBABLY_FUTURE
+        for end, event in events.items()
+        if (event.tense, event.type) in (("PRESENT", "OCCURRENCE"), ("PRESENT", "ASPECTUAL"))
+        and event.aspect in (None, "NONE")
+        and 0 < time_start - end < 24
+        and not event.text.endswith(("ed", "en"))
+    }
+    for cue in _CUE.finditer(text, left, right):
+        tense, event = Tense[cue.lastgroup or ""], events.get(cue.end())
+        if tense is not Tense.PAST:
+            cues[cue.end()] = tense
+        # A participle dates only what stands right behind it: "a deal announced on Friday".
+        elif not (event and event.tense in ("NONE", "PASTPART")) or time_start - cue.end() < 6:
+            cues.setdefault(cue.end(), tense)
+    return cues

@@ -1,0 +1,277 @@
+"""The grammar's terms: each is a pattern, with the slots of a ``Phrase`` that it fills.
+
+The first pattern that matches wins, so longer forms stand before their parts. Patterns ignore
+case, and a space in one stands for any short run of white space.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from timeloom.core.times.calendar import Grain
+from timeloom.core.times.holidays import HOLIDAYS
+from timeloom.core.times.numbers import CARDINAL, ORDINAL, SMALL, TENS, any_of, number, whole
+from timeloom.core.times.phrase import Clock, Count, Direction, Pointer
+from timeloom.core.times.slots import (
+    SEASON_NAMES,
+    SHORT_UNITS,
+    UNITS,
+    Slots,
+    amounts_slots,
+    clock_slots,
+    date_slots,
+    division_slots,
+    month_slots,
+    nth_slots,
+    numbered_slots,
+    numeric_date_slots,
+    season_slots,
+    spoken_clock_slots,
+    stamp_slots,
+    unit_slots,
+    weekday_slots,
+    year_slots,
+)
+
+Term = tuple[str, Slots | Callable[..., Slots]]
+
+_MONTH = (
+    r"(?:january|february|march|april|may|june|july|august|september|october|november|december"
+    r"|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)(?:\.(?=,? ?\d)|(?![a-z])))"
+)
+_WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_PARTS = {"morning": "MO", "afternoon": "AF", "evening": "EV", "night": "NI", "lunchtime": "MI"}
+_UNIT = any_of([*UNITS, "fortnight"])
+_PLURAL = rf"(?:centuries|millennia|{_UNIT}s)"
+_ANY_UNIT = rf"(?:{_PLURAL}|{_UNIT}|{any_of(SHORT_UNITS)}s?)"
+_KIND = r"(?:(?:more|further|full|whole|straight|consecutive|successive|long|short|additional|extra"
+_KIND += r"|business|working|trading|calendar|fiscal|financial) )?"
+_FEW = r"(?:(?:a )?few|several|many|some|(?:tens|dozens|hundreds|thousands|millions) of)"
+_DAY = rf"(?:{ORDINAL}|\d\d?(?![:.,]\d\d\b|,\d{{3}}\b|%| ?[ap]\.?m\b))"
+# A range of days takes the value of its first.
+_TO_DAY = r"(?:-\d\d?(?:st|nd|rd|th)?\b)?"
+_ZONE = (
+    r"(?: ?(?:(?:utc|gmt)(?:[+-]\d\d?(?::?\d\d)?)?|[ecmp][sd]?t|bst|ces?t|ist|jst|ae[sd]t"
+    r"|local time|(?:eastern|central|pacific)(?: standard| daylight)? time)\b)"
+)
+_MERIDIEM = r"([ap])(?:\. ?m\b\.?|m)"
+_HMS = r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d{1,9})?)?"
+_OFFSET = r"(?:z|(?<=:\d\d:\d\d) ?[+-](?:0\d|1[0-4]):?[03]0|\+\d\d:?\d\d)?"
+_POST_OP = r"post-? ?op(?:erative)?"
+_ADVERBS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week"}
+_ADVERBS |= {"fortnightly": "fortnight", "monthly": "month", "quarterly": "quarter"}
+_ADVERBS |= {"yearly": "year", "annually": "year", "annual": "year"}
+
+
+_STAMPS: list[Term] = [
+    (rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?)(?:[t_]{_HMS}{_OFFSET})?(?![-/.]\d)", date_slots),
+    (r"(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)?z?", date_slots),
+    (r"(\d{4}-w\d\d(?:-[1-7])?)", lambda week: {"literal": week.upper()}),
+    (
+        rf"(\d\d?)[-/]?({_MONTH})[-/]?(\d{{4}}|\d\d)(?::{_HMS}{_OFFSET})?",
+        lambda day, month, year, *time: date_slots(year, month, day, *time),
+    ),
+    (r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?![-/.]\d)", numeric_date_slots),
+    (
+        r"(0?[1-9]|1[0-2])/((?:19|20)\d\d)",
+        lambda month, year: month_slots(month) | year_slots(year),
+    ),
+    (
+        r"((?:19|20)\d\d)-(0[1-9]|1[0-2])(?!-\d| (?:season|campaign|(?:\w+ )?year))",
+        lambda year, month: month_slots(month) | year_slots(year),
+    ),
+]
+_CLOCKS: list[Term] = [
+    (rf"(\d\d?|{SMALL})(?:[:.](\d\d)(?::(\d\d))?)? ?{_MERIDIEM}{_ZONE}?", clock_slots),
+    (
+        rf"{_HMS}{_OFFSET}(?: ?(?:hours|hrs|h)\b)?{_ZONE}?(?!:\d)",
+        lambda *time: clock_slots(time[0], time[1], time[2], None),
+    ),
+    (rf"([01]\d|2[0-3])\.?([0-5]\d)(?:{_ZONE}|(?<=0\d{{3}}) ?(?:hours|hrs))()", stamp_slots),
+    (
+        rf"(half|(?:a )?quarter|(?:\d\d?|{SMALL})(?= minutes| past))(?: minutes)? (past|to) "
+        rf"(\d\d?|{SMALL})(?: ?{_MERIDIEM}| o'clock)?(?![- ]{_ANY_UNIT}\b)",
+        spoken_clock_slots,
+    ),
+    (
+        rf"(\d\d?|{SMALL})(?: o'clock|(?= in the (?:morning|afternoon|evening)| at night))",
+        lambda hour: clock_slots(hour, None, None, None),
+    ),
+    (rf"(?:12 )?(?:noon|midday){_ZONE}?", {"clock": Clock(12)}),
+    (rf"(?:12 )?midnight{_ZONE}?", {"clock": Clock(24)}),
+]
+_COUNTS: list[Term] = [
+    (rf"(?:pod|{_POST_OP} day) ?[#-]?(\d{{1,3}}|{SMALL})", lambda n: numbered_slots("surgery", n)),
+    (rf"{_POST_OP} (week|month) (\d{{1,3}})", lambda unit, n: numbered_slots("surgery", n, unit)),
+    (rf"({ORDINAL}) {_POST_OP} (day|week|month)", lambda *g: numbered_slots("surgery", *g)),
+    (rf"day (\d{{1,3}}|{SMALL}) of life", lambda n: numbered_slots("birth", n)),
+    (rf"(?:day of life|dol) #?(\d{{1,3}}|{SMALL})", lambda n: numbered_slots("birth", n)),
+    (
+        rf"(?:(?:hospital(?:i[sz]ation)? )?day #?|hd ?#?|d )(\d{{1,3}}|{SMALL})"
+        rf"(?![,:.]\d| {_PLURAL})",
+        lambda n: numbered_slots("admission", n),
+    ),
+    (
+        rf"({ORDINAL}) (?:hospital day|day(?! of {_MONTH}| in {_MONTH}))",
+        lambda n: numbered_slots("admission", n),
+    ),
+    (
+        rf"({CARDINAL}) (day|week|month|year)s? of age",
+        lambda n, unit: {"count": Count("birth", whole(n), UNITS[unit])},
+    ),
+    (
+        r"week (\d\d?)(?= after| post| of (?:hos|adm))",
+        lambda n: numbered_slots("admission", n, "week"),
+    ),
+    (
+        rf"(?:the )?age (?:of )?(\d{{1,3}}|{SMALL})(?: (day|week|month|year)s?)?",
+        lambda n, unit: {"count": Count("birth", whole(n), UNITS[unit or "year"])},
+    ),
+]
+_DATES: list[Term] = [
+    *[(f"(?:{pattern})", {"holiday": pattern}) for pattern in HOLIDAYS],
+    (
+        rf"({ORDINAL}|last|final) ({_WEEKDAY}|day|weekend|week)"
+        rf"(?= (?:of|in) (?:{_MONTH}|\d{{4}})\b)",
+        nth_slots,
+    ),
+    (
+        rf"({_MONTH}) (?:the )?({_DAY}){_TO_DAY}(?![- ]{_ANY_UNIT}\b)",
+        lambda m, d: date_slots(None, m, d),
+    ),
+    (rf"({ORDINAL}|\d\d?){_TO_DAY} (?:of )?({_MONTH})", lambda d, m: date_slots(None, m, d)),
+    (rf"({_MONTH})", month_slots),
+    (rf"({_WEEKDAY})s", lambda name: weekday_slots(name) | {"recurring": True}),
+    (
+        rf"({_WEEKDAY}|(?:mon|tues?|wed|thu|thurs?|fri|sat|sun)(?=\.?,? (?:\d|{_MONTH})))",
+        weekday_slots,
+    ),
+    (r"(\d{1,4}) ?(?:bce?|b\.c\.(?:e\.)?)", lambda year: {"literal": f"BC{int(year):04}"}),
+    (r"(?:ad|a\.d\.) ?(\d{1,4})", lambda year: {"year": int(year)}),
+    (r"(\d{1,4}) (?:(?-i:AD|CE)|a\.d\.)", lambda year: {"year": int(year)}),
+    (r"(1\d)00'?s", lambda digits: {"literal": digits}),
+    (r"([12]\d\d)0'?s", lambda digits: {"literal": digits}),
+    (r"'?([1-9]0)'?s", lambda digits: year_slots(digits) | {"unit": Grain.DECADE}),
+    (
+        rf"({any_of(word[:-1] for word in TENS)})ies",
+        lambda stem: {"short_year": whole(f"{stem}y"), "unit": Grain.DECADE},
+    ),
+    (
+        rf"({ORDINAL})[- ]century( bce?\b)?",
+        lambda nth, era: {"literal": f"{'BC' if era else ''}{whole(nth) - 1:02}"},
+    ),
+    (
+        rf"({ORDINAL}|final)[- ](?:fiscal[- ])?quarter",
+        lambda nth: division_slots(Grain.QUARTER, nth),
+    ),
+    (r"last quarter(?= of\b)", division_slots(Grain.QUARTER, "last")),
+    (r"q([1-4])", lambda nth: division_slots(Grain.QUARTER, nth)),
+    (r"(first|second|1st|2nd|last|latter)[- ]half", lambda nth: division_slots(Grain.HALF, nth)),
+    (r"h([12])(?= \d{4})", lambda nth: division_slots(Grain.HALF, nth)),
+    (rf"({any_of(SEASON_NAMES)})(?:time)?", season_slots),
+    (rf"({any_of(SEASON_NAMES)})s", lambda name: season_slots(name) | {"recurring": True}),
+]
+_AMOUNTS: list[Term] = [
+    (rf"({any_of(_ADVERBS)})", lambda word: amounts_slots(1, _ADVERBS[word], recurring=True)),
+    (
+        rf"(?:(?:once|twice|{CARDINAL} times) (?:an?|per|each|every)|per) ({_UNIT})",
+        lambda unit: amounts_slots(1, unit, recurring=True),
+    ),
+    (rf"every (?:other|second) ({_UNIT})", lambda unit: amounts_slots(2, unit, recurring=True)),
+    (r"q ?(\d\d?) ?h", lambda count: amounts_slots(int(count), "hour", recurring=True)),
+    (rf"(?:a )?half(?: an?)?[- ]({_UNIT})", lambda unit: amounts_slots(0.5, unit)),
+    (r"(?:a )?quarter(?: of an?)?[- ](hour|century)", lambda unit: amounts_slots(0.25, unit)),
+    (
+        rf"({CARDINAL}|an?)(?:[- ]and[- ]a[- ]half| 1/2| ?½)[- ]({_ANY_UNIT})",
+        lambda count, unit: amounts_slots(number(count) + 0.5, unit),
+    ),
+    (
+        rf"({CARDINAL}|an?) ({_ANY_UNIT}) and a half",
+        lambda count, unit: amounts_slots(number(count) + 0.5, unit),
+    ),
+    (rf"(?:a )?couple (?:of )?{_KIND}({_PLURAL})", lambda unit: amounts_slots(2, unit)),
+    (rf"{_FEW}[- ]{_KIND}({_PLURAL}|{_UNIT})", lambda unit: amounts_slots(None, unit)),
+    (
+        rf"(?:{CARDINAL}(?: to | or |-(?=\d)))?({CARDINAL})(?:-| |(?<=\d)){_KIND}({_ANY_UNIT})"
+        r"(?:[- ](?:long|old))?",
+        lambda count, unit: amounts_slots(number(count), unit),
+    ),
+    (rf"(?:an?|another) {_KIND}({_UNIT})(?:-?long)?", lambda unit: amounts_slots(1, unit)),
+    (rf"({_UNIT})-?long", lambda unit: amounts_slots(1, unit)),
+    (rf"({_UNIT})(?=-(?:ago|earlier|old))", lambda unit: amounts_slots(1, unit)),
+    (r"weekends", {"unit": Grain.WEEKEND, "recurring": True}),
+    (rf"({_PLURAL})(?:-(?:long|old))?", lambda unit: amounts_slots(None, unit)),
+]
+_YEARS: list[Term] = [
+    (r"(?:the year |fy ?)?(1\d{3}|2[01]\d\d)(?![.,]\d|%)", year_slots),
+    (r"(?:'|fy ?)(\d\d)", year_slots),
+    (
+        rf"(eighteen|nineteen|twenty)[- ](?=ten|eleven|twelve|\w+teen|\w+ty)({SMALL})",
+        lambda century, rest: {"year": 100 * whole(century) + whole(rest)},
+    ),
+    (rf"(?:the year )?(two thousand(?: (?:and )?{SMALL})?)", lambda year: {"year": whole(year)}),
+]
+_WORDS: list[Term] = [
+    (r"day before yesterday", {"days_from_today": -2}),
+    (r"day after tomorrow", {"days_from_today": 2}),
+    (r"yesterday", {"days_from_today": -1}),
+    (r"today", {"days_from_today": 0}),
+    (r"tomorrow", {"days_from_today": 1}),
+    (r"tonight", {"days_from_today": 0, "part": "NI"}),
+    (r"overnight", {"part": "NI", "pointer": Pointer.LAST}),
+    (r"dawn|daybreak|sunrise|(?:early|small) hours(?= of| on)", {"part": "MO"}),
+    (r"dusk|sunset|nightfall", {"part": "EV"}),
+    (rf"({any_of(_PARTS)})", lambda part: {"part": _PARTS[part]}),
+    (rf"({any_of(_PARTS)})s", lambda part: {"part": _PARTS[part], "recurring": True}),
+    (r"(year|month)(?:-|'s | )end", lambda unit: unit_slots(unit) | {"edge": True}),
+    (r"mid-?(year|week|month)", lambda unit: unit_slots(unit) | {"edge": True}),
+    (r"new year", {"unit": Grain.YEAR, "pointer": Pointer.COMING}),
+    (rf"{_KIND}({_UNIT})", unit_slots),
+    (r"ago", {"direction": Direction.AGO}),
+    (r"from (?:now|today)|hence", {"direction": Direction.HENCE}),
+    (
+        r"earlier|before(?:hand)?|previously|prior(?! (?:day|week|month|year))",
+        {"direction": Direction.EARLIER},
+    ),
+    (r"later|after(?:wards?)?|thereafter", {"direction": Direction.LATER}),
+    (
+        r"(?:right |just )?now(?:adays)?|currently|presently|these days|(?:at |the )present"
+        r"|(?:at )?(?:the|this) moment",
+        {"reference": "PRESENT_REF"},
+    ),
+    (r"recently|lately|formerly|once", {"reference": "PAST_REF"}),
+    (
+        r"(?:near |foreseeable )?future"
+        r"|(?:soon|shortly)(?! after| before| there)|(?:near|short|long)[- ]term",
+        {"reference": "FUTURE_REF"},
+    ),
+    (r"(?:this )?past", {"pointer": Pointer.PAST}),
+    (r"(?:this )?(?:up|forth)?coming|ahead|to come", {"pointer": Pointer.COMING}),
+    (r"this|current", {"pointer": Pointer.THIS}),
+    (r"last", {"pointer": Pointer.LAST}),
+    (r"next", {"pointer": Pointer.NEXT}),
+    (r"recent", {"pointer": Pointer.RECENT}),
+    (r"latest", {"pointer": Pointer.LATEST}),
+    (r"first|final", {"pointer": Pointer.FIRST}),
+    (r"(?:that )?same|that", {"pointer": Pointer.THAT}),
+    (r"previous|preceding|prior", {"pointer": Pointer.PREVIOUS}),
+    (r"following|subsequent|ensuing", {"pointer": Pointer.FOLLOWING}),
+    (r"every|each", {"recurring": True}),
+    (r"early|late|mid|(?:end|start|beginning|middle|close|turn|rest) of", {"edge": True}),
+    (r"the", {"definite": True}),
+]
+TERMS = _STAMPS + _CLOCKS + _COUNTS + _DATES + _AMOUNTS + _YEARS + _WORDS
+
+# These are times only when nothing else is in the span and something has marked it as one.
+LAST_RESORTS: list[Term] = [
+    (r"(\d\d?)/(\d\d?)", numeric_date_slots),
+    (r"(\d\d?)\.(\d\d)", lambda hour, minute: clock_slots(hour, minute, None, None)),
+    (r"(?:the )?(\d\d?(?:st|nd|rd|th))", lambda day: {"day": whole(day)}),
+    (r"(\d{3,4})", lambda year: {"year": int(year)}),
+    (r"(?:the )?(?:current|present)|this (?:time|point|stage)", {"reference": "PRESENT_REF"}),
+    (
+        r"(?:the )?(?:recent )?(?:past|recent)|previously|th(?:e|at) time|long ago",
+        {"reference": "PAST_REF"},
+    ),
+    (r"some ?day|a later date", {"reference": "FUTURE_REF"}),
+]

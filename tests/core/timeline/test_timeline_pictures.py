@@ -1,0 +1,241 @@
+import random
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+import pytest
+from lxml import html
+
+from tests.core.timeline.timeline_stories import link, story
+from timeloom.core.algebra import MATRES, NEWS, TIMEML, TREE
+from timeloom.core.document import DCT, ROOT, Document, Provenance, TreeEdge
+from timeloom.core.scores import NodeScores
+from timeloom.core.scoring.timeline import TimelineCounts, timeline_counts
+from timeloom.core.timeline.answer import answer
+from timeloom.core.timeline.arrangement import Arrangement, Tie
+from timeloom.core.timeline.build import build_timeline, timeline_of
+from timeloom.core.timeline.folding import MOST_NODES, fold_tree
+from timeloom.core.timeline.page import html_page
+from timeloom.core.timeline.ruler import Ruler
+from timeloom.core.timeline.scene import Text
+from timeloom.core.timeline.timeline_scene import timeline_scene
+from timeloom.core.timeline.tree_scene import DERIVED_NOTE, FOLD, tree_scene
+from timeloom.core.timeline.wording import Status, phrase, status
+
+EVENTS = " ".join(f"[e{number}]" for number in range(10))
+TIMES = "{a=2024-05} {b=2024-05-12} {c=2024-05-13} {d=2024-05-14TEV} {then} {f=1999}"
+STARTS_FIRST = MATRES.meanings["BEFORE"]
+
+
+def random_timeline(seed):
+    dice = random.Random(seed)
+    dates = [None, "2024-05-12", "2024-05-14", "2024-05-14T23:50"]
+    bare = story(f"{EVENTS} {TIMES}", date=dice.choice(dates))
+    labels = dice.choice([NEWS, TIMEML])
+    links = []
+    for _ in range(dice.randrange(25)):
+        source, target = dice.choice(bare.events).id, dice.choice([*bare.by_id, DCT, DCT])
+        links.append(link(f"{source} {dice.choice(labels.labels)} {target}", dice.uniform(0.5, 1)))
+    return build_timeline(replace(bare, relations=tuple(links)), labels)
+
+
+def arranged(timeline, nodes=None):
+    plan = Arrangement(timeline, nodes or [event.id for event in timeline.document.events])
+    plan.space(Ruler(timeline.axis, [lane.window for lane in plan.lanes]).widths, 30)
+    plan.settle()
+    return plan
+
+
+def words(marks):
+    return ["".join(run.text for run in mark.runs) for mark in marks if isinstance(mark, Text)]
+
+
+def apart(first, second):
+    return any(
+        min(a + size, b + other) - max(a, b) < 0.01
+        for a, size, b, other in (
+            (first.x, first.width, second.x, second.width),
+            (first.y, first.height, second.y, second.height),
+        )
+    )
+
+
+def test_position_never_claims_an_order_that_nothing_supports():
+    for seed in range(300):
+        timeline = random_timeline(seed)
+        plan = arranged(timeline)
+        rows = [stack for lane in plan.lanes for stack in lane.stacks]
+        shown = [node for stack in rows for node in stack.nodes] + plan.unplaced
+        assert sorted(shown) == [event.id for event in timeline.document.events]
+        for stack in rows:
+            first, last = stack.window
+            assert plan.tick_x.get(first, 0) <= stack.x <= plan.tick_x.get(last, plan.width)
+        for one, other in permutations(rows, 2):
+            known = timeline.points.entails(one.nodes[0], STARTS_FIRST, other.nodes[0])
+            if known:
+                assert one.x < other.x and rows.index(one) < rows.index(other), seed
+            elif one.window == other.window:
+                assert one.whisker >= other.x, seed
+
+
+def test_rows_never_overlap_and_stay_in_the_picture():
+    for seed in range(60):
+        timeline = random_timeline(seed)
+        scene = timeline_scene(timeline, timeline.document.events)
+        areas = [item.area for item in scene.items]
+        assert all(apart(*pair) for pair in permutations(areas, 2))
+        assert all(a.x + a.width <= scene.width and a.y + a.height <= scene.height for a in areas)
+
+
+def test_implied_links_are_not_drawn_and_hidden_events_still_order():
+    timeline = timeline_of(story(EVENTS, "e0 BEFORE e1", "e1 BEFORE e2", "e0 BEFORE e2"))
+
+    def arrows(*nodes):
+        plan = arranged(timeline, nodes)
+        return [(a.nodes[0], tie, b.nodes[0]) for a, tie, b in plan.arrows]
+
+    assert arrows("e0", "e1", "e2") == [("e0", Tie.BEFORE, "e1"), ("e1", Tie.BEFORE, "e2")]
+    assert arrows("e0", "e2") == [("e0", Tie.BEFORE, "e2")]
+
+
+def test_simultaneous_events_stack_and_inclusion_nests():
+    plan = arranged(timeline_of(story(EVENTS, "e0 SIMULTANEOUS e1", "e3 INCLUDES e1")))
+    assert [(s.nodes, s.nested) for s in plan.lanes[0].stacks] == [(["e3"], 1), (["e0", "e1"], 0)]
+    assert not plan.arrows
+    assert len(plan.unplaced) == 7
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        (
+            "It rained, and the old dam [burst] on Sunday. Nobody knew.",
+            "the old dam burst on Sunday",
+        ),
+        ("When it ended, Dr. May [left] the U.S. office", "Dr. May left the U.S. office"),
+        ("Summary\n\n[Sales] fell (again).", "Sales fell"),
+        ("[Go]", "Go"),
+    ],
+)
+def test_a_phrase_stays_within_its_clause(marked, expected):
+    document = story(marked)
+    assert str(phrase(document.text, document.events[0])) == expected
+
+
+def test_negated_and_hypothetical_events():
+    findings = {name: {"type": "PROBLEM"} for name in ("fever", "chills", "cough", "rash")}
+    document = story(
+        "She denies [fever], [chills] or [cough] but has a [rash]. It may [spread], or not [heal].",
+        **findings,
+        spread={"modality": "may"},
+        heal={"polarity": "POS", "modality": "will"},
+    )
+    assert [status(document, event) for event in document.events] == [
+        *[Status.NEGATED] * 3,
+        *(Status.ASSERTED, Status.HYPOTHETICAL, Status.ASSERTED),
+    ]
+
+
+def test_cues_overrule_a_model_but_not_a_person():
+    guessed = {"polarity": "POS", "confidence": 0.9}
+    document = story(
+        "She did not [tell] us that it would [close]. He did not [go].",
+        tell=guessed,
+        close=guessed,
+        go=guessed | {"provenance": Provenance.PERSON},
+    )
+    found = [status(document, event) for event in document.events]
+    assert found == [Status.NEGATED, Status.HYPOTHETICAL, Status.ASSERTED]
+
+
+def test_a_date_in_the_clause_counts_for_predictions_only():
+    text = "We [deployed] a release at {14:02=2024-03-07T14:02} and [left]."
+    opening = story("It [rained]. {Today=2024-03-08}, the river [rose].", link("rose VAGUE DCT", 1))
+    assert timeline_of(opening).bounds("rose").when == "on 8 Mar 2024"
+    predicted = timeline_of(story(text, link("deployed VAGUE left", 0.9)))
+    assert predicted.bounds("deployed").earliest == "2024-03-07T14:02:00"
+    assert not predicted.is_placed("left")
+    assert not timeline_of(story(text, "deployed VAGUE left")).is_placed("deployed")
+
+
+def test_an_answer_reads_forwards_and_names_its_weakest_link():
+    links = link("e1 AFTER e0", 0.9), link("e1 BEFORE e2", 0.6)
+    timeline = build_timeline(story(EVENTS, *links), NEWS)
+    found = answer(timeline, "e2", "e0")
+    assert (found.verb, found.weakest) == ("is after", 0.6)
+    assert [(s.source.event, s.verb, s.target.event) for s in found.steps] == [
+        ("e0", "is before", "e1"),
+        ("e1", "is before", "e2"),
+    ]
+    assert answer(timeline, "e0", "e5").verb is None
+
+
+def family():
+    edges = [("e0", DCT), ("e1", "e0"), ("e2", "e0"), ("e3", "e2"), ("e4", "e5"), ("e5", "e4")]
+    tree = [TreeEdge(child, parent, "AFTER") for child, parent in edges]
+    return story(EVENTS, tree=tree, e2={"main": False}, e3={"main": False})
+
+
+def test_minor_events_are_folded_until_asked_for():
+    document = family()
+    tree = fold_tree(document)
+    assert (list(tree.children), tree.hidden["e0"], tree.detached) == (
+        [ROOT, DCT, "e0", "e1"],
+        2,
+        2,
+    )
+    assert "e3" in fold_tree(document, minor=True).children
+    assert "e3" in fold_tree(document, reveal=["e3"]).children
+    assert fold_tree(document, {"e0": True}).children["e0"] == ["e1", "e2"]
+    assert fold_tree(document, {DCT: False}).hidden[DCT] == 4
+
+
+def test_runner_up_parents_are_drawn_on_selection():
+    document = family()
+    table = np.zeros((2, len(TREE.labels)))
+    table[0, TREE.index("AFTER")], table[1, TREE.index("BEFORE")] = 0.7, 0.3
+    scene = tree_scene(document, fold_tree(document), selected=NodeScores("e1", ("e0", DCT), table))
+    labels = {(edge.source, edge.target): words(edge.marks) for edge in scene.connections}
+    assert (labels["e1", "e0"], labels["e1", DCT]) == (["after"], ["before? 30%"])
+
+
+@pytest.mark.parametrize("reach", [1, 4, 2000])
+def test_a_tree_of_any_shape_reads_downwards(reach):
+    dice, count = random.Random(reach), 1500
+    nodes = [DCT, *(f"e{number}" for number in range(count))]
+    edges = [
+        TreeEdge(nodes[n], nodes[dice.randrange(max(n - reach, 0), n)], "AFTER")
+        for n in range(1, count + 1)
+    ]
+    document = story(" ".join(f"[{node}]" for node in nodes[1:]), tree=edges)
+    tree = fold_tree(document)
+    scene = tree_scene(document, tree)
+    cards = {item.id: item.area for item in scene.items if not item.id.startswith(FOLD)}
+    assert len(cards) <= MOST_NODES + 1
+    assert len(cards) + sum(tree.hidden.values()) == count + 2
+    assert all(cards[edge.source].y > cards[edge.target].y for edge in scene.connections)
+    assert all(apart(*pair) for pair in permutations(list(cards.values())[:80], 2))
+
+
+def test_the_page_is_self_contained_and_literal():
+    markup = '</title></svg><script>x</script><img src="//x">$style\0\ud800'
+    tree = [TreeEdge("fell", DCT, markup, extra={"derived": True})]
+    document = story(f"R&D {markup} [fell] <5%", tree=tree, fell={"type": markup})
+    source = html_page(replace(document, id=markup, notes=(markup,)))
+    page = html.fromstring(source.encode())
+    assert len(page.xpath("//script")) == 1
+    assert not page.xpath("//img | //link | //*[@src or @href]")
+    assert page.find_class("text")[0].text_content().startswith(f"R&D {markup[:-2]}")
+    assert DERIVED_NOTE in source
+
+
+def test_a_page_for_an_empty_document():
+    assert "No events were found" in html_page(Document(""))
+
+
+def test_scoring_counts_the_pairs_ordered_and_right():
+    said = "e0 BEFORE e1", "e1 BEFORE e2", "e3 INCLUDES e4"
+    wanted = "e0 BEFORE e2", "e3 BEFORE e4", "e1 AFTER e2", "e4 BEFORE e5", "e0 VAGUE e1"
+    counts = timeline_counts(story(EVENTS, *wanted), story(EVENTS, *said), NEWS)
+    assert counts == TimelineCounts(pairs=4, ordered=3, right=2, vague=1, vague_ordered=1)
+    assert ((counts + counts).coverage, TimelineCounts().accuracy) == (0.75, 0)
