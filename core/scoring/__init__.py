@@ -1,0 +1,1 @@
+"""Scores against gold, as addable counts."""
