@@ -1,0 +1,1 @@
+"""A person's decisions about a document, and what follows from them."""
