@@ -1,0 +1,1 @@
+"""Neural scorers and their training. Private."""

@@ -1,0 +1,1 @@
+"""The end-to-end event and relation model of Han, Zhou and Peng 2020."""

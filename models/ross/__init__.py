@@ -1,0 +1,1 @@
+"""The temporal dependency parsers of Ross, Cai and Min 2020."""

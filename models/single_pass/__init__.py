@@ -1,0 +1,1 @@
+"""One encoder pass that scores mentions, pairs and the tree together."""

@@ -1,0 +1,103 @@
+"""The encoder and heads as they are trained: one labelled document at a time."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from timeloom.models.backbone import load_backbone
+from timeloom.models.single_pass.config import ModelConfig
+from timeloom.models.single_pass.encoder import Encoder
+from timeloom.models.single_pass.examples import Example
+from timeloom.models.single_pass.heads import Heads
+from timeloom.models.single_pass.reading import Glances, attention_among, pair_input, word_vectors
+from timeloom.models.training.features import cached_features
+from timeloom.models.windows import Window
+
+_Reading = tuple[Tensor, Glances]
+
+
+class Output(NamedTuple):
+    tags: Tensor  # [word, kind, tag]
+    attributes: dict[str, Tensor]  # [mention, value]
+    relations: Tensor  # [member, pair, label]
+    starts: Tensor  # [member, pair, label]
+    tree: Tensor | None  # [member, child, candidate * label]
+
+
+class Network(nn.Module):
+    def __init__(self, config: ModelConfig, *, persist: bool) -> None:
+        super().__init__()
+        self.config, self.persist = config, persist
+        self.encoder = Encoder(load_backbone(config.backbone, config.layers), config.frozen_layers)
+        self.encoder.add_adapter(config.rank)
+        self.heads = Heads(config, self.encoder.width, self.encoder.maps)
+        self._lower: dict[Window, Tensor] = {}
+        self._readings: dict[Example, _Reading] | None = None
+
+    def set_frozen(self, frozen: bool) -> None:
+        """While frozen, the encoder reads each example once."""
+        self._readings = {} if frozen else None
+
+    def learned(self) -> dict[str, Tensor]:
+        return {
+            name: tensor
+            for name, tensor in self.state_dict().items()
+            if name.startswith("heads.") or ".lora_" in name
+        }
+
+    def forward(self, example: Example) -> Output:
+        words, glances = self.read(example)
+        heads, graph, choices = self.heads, example.graph, example.choices
+        words = heads.standardise(words)
+        attributes, mentions = heads.describe(words[graph.first[:-2]], words[graph.last[:-2]])
+        pairs = pair_input(graph, glances, example.pairs, example.features, words.device)
+        logits = torch.stack(
+            [net(net.project(mentions), pairs) for net in heads.members(tree=False)]
+        )
+        tree = None
+        if choices.children and len(heads.parsers):
+            edges = pair_input(graph, glances, choices.pairs, choices.features, words.device)
+            tree = torch.stack(
+                [
+                    choices.tables(net(net.project(mentions), edges))
+                    for net in heads.members(tree=True)
+                ]
+            )
+        relations, starts = logits.tensor_split([heads.label_count], 2)
+        return Output(heads.tag(words), attributes, relations, starts, tree)
+
+    def read(self, example: Example) -> _Reading:
+        if self._readings is None:
+            return self._encode(example)
+        if example not in self._readings:
+            self.encoder.eval()
+            with torch.no_grad():
+                words, glances = self._encode(example)
+            self._readings[example] = words.half(), glances
+        return self._readings[example]
+
+    def _encode(self, example: Example) -> _Reading:
+        anchors = np.unique(example.graph.last[:-2])
+        vectors, chosen, maps = [], [], []
+        for window in example.layout.windows:
+            features, attention = self.encoder.upper(self._lower_output(window)[None])
+            vectors.append(word_vectors(window, features[0]))
+            chosen.append(anchors[(window.start <= anchors) & (anchors < window.end)])
+            # A gradient through the maps would cost a second copy of them, for little gain.
+            maps.append(attention_among(window, attention[0].detach(), chosen[-1]))
+        return torch.cat(vectors), Glances(example.layout.windows, chosen, maps)
+
+    def _lower_output(self, window: Window) -> Tensor:
+        device = self.heads.mean.device
+        if window not in self._lower:
+            self.encoder.frozen.eval()
+            self._lower[window] = cached_features(
+                f"{self.config.backbone} {self.config.frozen_layers} {window.tokens.tolist()}",
+                lambda: self.encoder.lower(torch.from_numpy(window.tokens).to(device)[None])[0],
+                persist=self.persist,
+            )
+        return self._lower[window].to(device).float()

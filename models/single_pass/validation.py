@@ -1,0 +1,93 @@
+"""Quick figures on held-out examples, and the calibration fitted to them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import torch
+from scipy.optimize import minimize
+from torch import Tensor
+from torch.nn import functional
+
+from timeloom.core.algebra import LABEL_SETS, MATRES, VAGUE
+from timeloom.models.single_pass.config import Calibration
+from timeloom.models.single_pass.examples import UNLABELLED, Example
+from timeloom.models.single_pass.graph import between_events
+from timeloom.models.single_pass.heads import tagged_spans
+from timeloom.models.single_pass.network import Network
+from timeloom.models.windows import Indices
+
+_FEWEST_TO_CALIBRATE = 50
+
+
+class Validation:
+    """The members' mean logits beside gold, by task. Mentions are given, but for the span F1."""
+
+    def __init__(self, network: Network, examples: Sequence[Example]) -> None:
+        self._labels = LABEL_SETS[network.config.labels].labels
+        self._rows: dict[str, list[tuple[Tensor, Tensor]]] = defaultdict(list)
+        self._spans = np.zeros((2, 2))  # [kind]: twice the matches, and the spans of both sides
+        for example in examples:
+            with torch.no_grad():
+                output = network(example)
+            if (example.tags != UNLABELLED).all():
+                for kind in range(2):
+                    gold = set(tagged_spans(example.tags[:, kind].tolist()))
+                    found = set(tagged_spans(output.tags[:, kind].argmax(1).tolist()))
+                    self._spans[kind] += 2 * len(gold & found), len(gold) + len(found)
+            relations = output.relations.mean(0)
+            events = between_events(example.features)
+            self._add("type", output.attributes["type"], example.attributes["type"])
+            self._add("main", output.attributes["main"], example.attributes["main"])
+            self._add("event pairs", relations[events], example.relations[events])
+            self._add("other pairs", relations[~events], example.relations[~events])
+            self._add("starts", output.starts.mean(0), example.starts)
+            self._add("orders", relations, example.starts)
+            if output.tree is not None:
+                self._add("event parents", output.tree.mean(0), example.parents)
+
+    def figures(self) -> dict[str, float]:
+        names = ("event F1", "time F1")
+        found = {name: hit / n for name, (hit, n) in zip(names, self._spans, strict=True) if n}
+        for task in self._rows:
+            logits, gold = self._table(task)
+            if task != "orders":
+                found[task] = (logits.argmax(1) == gold).float().mean().item()
+        if "orders" in self._rows:
+            logits, gold = self._table("orders")
+            direction = {"BEFORE": 0, "INCLUDES": 0, "AFTER": 1, "IS_INCLUDED": 1}
+            said = torch.tensor([direction.get(label, -1) for label in self._labels])
+            ordered = gold <= MATRES.index("AFTER")
+            said, gold = said[logits.argmax(1)][ordered], gold[ordered]
+            found["orders given"] = (said >= 0).float().mean().item()
+            found["orders right"] = ((said == gold).sum() / (said >= 0).sum().clamp(1)).item()
+        return found
+
+    def calibration(self) -> Calibration:
+        """Temperature scaling (Guo et al. 2017), with one shift for how often VAGUE is said."""
+        vague = torch.tensor([label == VAGUE for label in self._labels])
+        pairs, shift = self._fit("event pairs", lambda logits, shift: logits + shift * vague)
+        starts, tree = (self._fit(task, lambda x, _: x)[0] for task in ("starts", "event parents"))
+        return Calibration(pairs=pairs, vague=shift, starts=starts, tree=tree)
+
+    def _fit(self, task: str, shifted: Callable[[Tensor, float], Tensor]) -> tuple[float, float]:
+        if task not in self._rows or len(self._table(task)[1]) < _FEWEST_TO_CALIBRATE:
+            return 1.0, 0.0
+        logits, gold = self._table(task)
+
+        def loss(point: np.typing.NDArray[np.float64]) -> float:
+            scaled = shifted(logits.double() / point[0], point[1])
+            return functional.cross_entropy(scaled, gold).item()
+
+        best = minimize(loss, np.array([1.0, 0.0]), bounds=[(0.3, 10), (-2, 2)]).x
+        return round(float(best[0]), 3), round(float(best[1]), 3)
+
+    def _add(self, task: str, logits: Tensor, gold: Indices) -> None:
+        if (known := gold != UNLABELLED).any():
+            self._rows[task].append((logits.cpu()[known], torch.from_numpy(gold[known])))
+
+    def _table(self, task: str) -> tuple[Tensor, Tensor]:
+        logits, gold = zip(*self._rows[task], strict=True)
+        return torch.cat(logits), torch.cat(gold)
