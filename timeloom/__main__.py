@@ -1,0 +1,3 @@
+from timeloom._cli import main
+
+main()

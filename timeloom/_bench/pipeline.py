@@ -1,0 +1,83 @@
+"""The whole default pipeline against one bare fp32 pass of its backbone over the same text."""
+
+from __future__ import annotations
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import torch
+
+from timeloom._scorer import Scorer
+from timeloom.core.bundle import Bundle, open_bundle
+from timeloom.core.decode import decode, label_pairs
+from timeloom.core.document import Document
+from timeloom.core.errors import TimeloomError
+from timeloom.core.timeline.build import build_timeline
+from timeloom.core.times.resolve import resolve_times
+from timeloom.models.backbone import load_backbone, load_tokenizer
+from timeloom.models.single_pass.system import SinglePass
+from timeloom.models.windows import lay_out
+from timeloom.sample_docs.catalogue import samples
+
+_BARE_WINDOW = 510
+
+
+def sample_texts(bundle: Bundle) -> list[Document]:
+    documents = [sample.document for sample in samples() if sample.model == bundle.labels.name]
+    return [Document(item.text, item.id, item.date) for item in documents]
+
+
+def run(model: str, quick: bool) -> dict[str, float]:
+    """On the samples one by one, and on all of them as one text, which needs several windows."""
+    scorer = Scorer(bundle := open_bundle(model))
+    if not isinstance(system := scorer.load(), SinglePass):
+        raise TimeloomError(f"This benchmark times single-pass bundles, and {model} is not one.")
+    backbone = load_backbone(system.config.backbone)
+    tokenizer = load_tokenizer(system.config.backbone)
+    stories = sample_texts(bundle)[: 1 if quick else None]
+    joined = replace(stories[0], text="\n\n".join(story.text for story in stories))
+
+    @torch.inference_mode()
+    def bare(documents: list[Document]) -> None:
+        for document in documents:
+            opening, *tokens, closing = tokenizer.encode(document.text).ids
+            for start in range(0, len(tokens), _BARE_WINDOW):
+                backbone(torch.tensor([[opening, *tokens[start : start + _BARE_WINDOW], closing]]))
+
+    def whole(documents: list[Document]) -> None:
+        for document in documents:
+            decode(scorer.score(document), bundle, bundle.settings)
+
+    layout = lay_out(joined.text, tokenizer, system.config.window)
+    scores = scorer.score(joined)
+    decoded = decode(scores, bundle, bundle.settings).document
+    stages: dict[str, Callable[[], object]] = {
+        "stories: bare pass": lambda: bare(stories),
+        "stories: pipeline": lambda: whole(stories),
+        "joined: bare pass": lambda: bare([joined]),
+        "joined: pipeline": lambda: whole([joined]),
+        "  sentences and tokens": lambda: lay_out(joined.text, tokenizer, system.config.window),
+        "  encoder": torch.inference_mode()(lambda: list(system.engine.encode(layout.windows))),
+        "  time values": lambda: resolve_times(scores.document),
+        "  constrained labels": lambda: label_pairs([scores], bundle, bundle.settings),
+        "  timeline": lambda: build_timeline(decoded, bundle.labels, scores.starts),
+        "  all that a slider repeats": lambda: decode(scores, bundle, bundle.settings),
+    }
+    # The stages take turns, so that a machine whose speed drifts treats them alike.
+    rounds = [
+        {name: _seconds(stage) for name, stage in stages.items()} for _ in range(2 if quick else 6)
+    ][1:]
+    figures = {f"{name}, s": statistics.median(times[name] for times in rounds) for name in stages}
+    for text in ("stories", "joined"):
+        figures[f"{text}: pipeline / bare pass"] = statistics.median(
+            times[f"{text}: pipeline"] / times[f"{text}: bare pass"] for times in rounds
+        )
+    return {"words": len(joined.text.split()), **figures}
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start

@@ -1,0 +1,44 @@
+"""The ``timeloom`` command. Each subcommand lives in the module that ``_COMMANDS`` names."""
+
+import importlib
+import sys
+
+import typer
+
+from timeloom.core.errors import TimeloomError
+
+_COMMANDS = (
+    "app",
+    "extract",
+    "convert",
+    "evaluate",
+    "tune",
+    "reproduce",
+    "train",
+    "project",
+    "data",
+    "bench",
+)
+
+
+def build(wanted: str | None = None) -> typer.Typer:
+    """The command, with the wanted subcommand alone if there is one, so that it starts quickly."""
+    cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    cli.callback(help="Events, dates, timeline and temporal dependency tree of English text.")(
+        lambda: None
+    )
+    for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
+        command = importlib.import_module(f"{__name__}.{name}").command
+        if isinstance(command, typer.Typer):
+            cli.add_typer(command, name=name)
+        else:
+            cli.command(name)(command)
+    return cli
+
+
+def main() -> None:
+    try:
+        build(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="timeloom")
+    except TimeloomError as error:
+        print(f"timeloom: {error}", file=sys.stderr)
+        raise SystemExit(1) from None

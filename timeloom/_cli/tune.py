@@ -1,0 +1,165 @@
+"""``timeloom tune``: choose constraints and α, γ and θ, and write them as a settings file."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from timeloom._cli import options
+from timeloom.core.constraints.settings import Method, Scope
+from timeloom.core.errors import TimeloomError
+
+if TYPE_CHECKING:
+    from timeloom.core.bundle import Bundle
+    from timeloom.core.constraints.priors import Priors
+    from timeloom.core.constraints.tuning.labelled import Part
+
+
+def command(
+    corpus: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A corpus's name, or a folder, file or project of your own. Repeat it to pool "
+            "several. By default, the samples."
+        ),
+    ] = None,
+    split: Annotated[
+        list[str] | None,
+        typer.Option(help="dev (the default), train, or both by repeating it. Never test."),
+    ] = None,
+    model: options.ModelOption = "news",
+    scores: Annotated[
+        Path | None, typer.Option(help="Another model's pair scores, in place of --model.")
+    ] = None,
+    priors_from: Annotated[
+        str | None,
+        typer.Option(
+            "--priors",
+            help="A corpus (its train split), folder or project to count the priors from, in "
+            "place of the model's.",
+        ),
+    ] = None,
+    method: Annotated[
+        Method | None,
+        typer.Option(help="By default, greedy for labels with VAGUE, and stable for others."),
+    ] = None,
+    threshold: Annotated[
+        float, typer.Option(help="The least share of all pairs that a type pair must have.")
+    ] = 0.03,
+    stability: Annotated[
+        float | None,
+        typer.Option(help="The stable method's bound. By default, two standard errors."),
+    ] = None,
+    scope: options.ScopeOption = None,
+    consistent: Annotated[
+        bool,
+        typer.Option(
+            "--consistent/--no-consistent",
+            help="Make each trial's labels consistent before scoring them. Much slower.",
+        ),
+    ] = False,
+    settings: Annotated[
+        Path | None, typer.Option(help="A settings file for the options that are not tuned.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The settings file to write. By default, standard output.")
+    ] = None,
+) -> None:
+    """Choose constraints and step sizes on labelled documents, and write a settings file."""
+    from timeloom import _tuning as tuning
+    from timeloom.core.bundle import open_bundle
+    from timeloom.core.constraints.problem import with_priors
+    from timeloom.core.constraints.settings_file import settings_to_json, write_settings
+    from timeloom.core.constraints.tuning import tables
+    from timeloom.core.constraints.tuning.labelled import label_pairs_with_gold
+    from timeloom.core.constraints.tuning.selection import Rules
+
+    names, splits = corpus or [], list(dict.fromkeys(split or ["dev"]))
+    rules = Rules(threshold=threshold, stability=stability)
+    if out and out.is_dir():
+        raise TimeloomError(f"--out names the folder {out}. Give a file, as in settings.json.")
+    if scores:
+        base = replace(options.settings_from_options(None, settings=settings), scope=Scope.INPUT)
+        parts, (priors, origin) = _imported(scores, names, splits)
+        dev = label_pairs_with_gold(parts)
+    else:
+        bundle = open_bundle(model)
+        base = options.settings_from_options(bundle, settings=settings, scope=scope)
+        parts = _predicted(bundle, names or ["samples"], splits)
+        priors, origin = bundle.priors, ""
+        dev = label_pairs_with_gold(parts, pool=tuning.pool_for(bundle, base))
+    if priors_from:
+        counted = tuning.open_tuning_set(priors_from, "train", dev.labels)
+        priors, origin = tuning.priors_of(counted, dev.labels), ""
+    _say(origin)
+    rules = replace(rules, method=method or tuning.default_method(dev.labels))
+    result = tuning.tune(dev, priors, base, rules, consistent=consistent)
+
+    measure = tuning.measure_name([labelled for labelled, _ in parts])
+    shown = [
+        tables.candidates_table(result.selection),
+        tables.decisions_table(result.selection, measure),
+        *[tables.effect_table(result.effect, measure)] * bool(result.settings.constraints),
+    ]
+    verdict = tuning.verdict_sentence(result, measure)
+    report = "\n\n".join(
+        [*(f"{t.title}\n{tables.to_markdown(t)}" for t in shown if t.rows), verdict]
+    )
+    chosen = with_priors(result.settings, priors) if scores or priors_from else result.settings
+    sets = ", ".join(f"{Path(labelled.name).name} ({labelled.split})" for labelled, _ in parts)
+    note = f"Chosen for {(scores or Path(model)).name} on {sets} by the {rules.method} method."
+    print(report, file=sys.stdout if out else sys.stderr)
+    if out:
+        write_settings(out, chosen, note)
+        _say(f"Wrote {out}. Load it with --settings, or in the app's sidebar.")
+    else:
+        print(settings_to_json(chosen, note), end="")
+
+
+def _predicted(bundle: Bundle, names: list[str], splits: list[str]) -> list[Part]:
+    from timeloom._evaluation import score_corpus
+    from timeloom._scorer import Scorer
+    from timeloom._tuning import open_tuning_set, unseen
+
+    given = [open_tuning_set(name, split, bundle.labels) for name in names for split in splits]
+    corpora, notes = unseen(given, bundle)
+    _say(bundle.notice, *(note for corpus in given for note in corpus.notes), *notes)
+    scorer = Scorer(bundle)
+    parts: list[Part] = [
+        (corpus, list(score_corpus(corpus, scorer, gold_mentions=False, progress=show_progress)))
+        for corpus in corpora
+    ]
+    show_progress("", None)
+    return parts
+
+
+def _imported(
+    path: Path, names: list[str], splits: list[str]
+) -> tuple[list[Part], tuple[Priors, str]]:
+    from timeloom import _tuning as tuning
+    from timeloom.core.imports.join import import_scores
+    from timeloom.core.imports.table import read_score_table
+
+    if len(names) > 1 or len(splits) > 1:
+        raise TimeloomError("With --scores, give at most one --corpus and one --split.")
+    table = read_score_table(path)
+    tuning.refuse_test("" if table.splits else str(path), splits[0])
+    corpus = tuning.open_tuning_set(names[0], splits[0], table.labels) if names else None
+    imported = import_scores(table.part(*splits), corpus)
+    priors = tuning.tuning_priors(table, corpus, imported.corpus)
+    _say(*imported.notes)
+    return [(imported.corpus, imported.collection)], priors
+
+
+def show_progress(doing: str, share: float | None) -> None:
+    if sys.stderr.isatty():
+        print(f"\r\x1b[K{doing}", end="", file=sys.stderr, flush=True)
+
+
+def _say(*messages: str | None) -> None:
+    for message in dict.fromkeys(filter(None, messages)):
+        print(f"timeloom: {message}", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Extraction over collections of any length."""

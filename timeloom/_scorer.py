@@ -1,0 +1,76 @@
+"""The slow half of the pipeline: text to scores. The model loads when it is first needed."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
+
+from timeloom.core.bundle import Bundle
+from timeloom.core.document import Document
+from timeloom.core.errors import TimeloomError
+from timeloom.core.formats.language import language_note
+from timeloom.core.score_cache import cached_path, load_scores, store_scores
+from timeloom.core.scores import Scores
+from timeloom.models import system
+from timeloom.models.system import Progress, System
+
+
+class Scorer:
+    """One bundle's model. Threads may share it: they take turns."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        self._system: System | None = None
+        self._lock = threading.RLock()
+
+    def load(self, progress: Progress | None = None) -> System:
+        with self._lock:
+            if self._system is None:
+                self._system = system.load_system(self.bundle, progress)
+            return self._system
+
+    def score(
+        self,
+        document: Document,
+        *,
+        keep_mentions: bool = False,
+        persist: bool = False,
+        progress: Progress | None = None,
+    ) -> Scores:
+        """``persist`` caches the scores on disk, which pasted text must never ask for."""
+        path = cached_path(self.bundle.fingerprint, document, keep_mentions) if persist else None
+        if path:
+            with contextlib.suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+                return load_scores(path, _bare(document, keep_mentions))
+        scores = self.score_batch([document], keep_mentions=keep_mentions, progress=progress)[0]
+        if path:
+            with contextlib.suppress(TimeloomError, OSError):  # a read-only cache only costs time
+                store_scores(path, scores)
+        return scores
+
+    def score_batch(
+        self,
+        documents: Sequence[Document],
+        *,
+        keep_mentions: bool = False,
+        progress: Progress | None = None,
+    ) -> list[Scores]:
+        bare = [_bare(document, keep_mentions) for document in documents]
+        with self._lock:
+            return self.load(progress).score(bare, keep_mentions)
+
+
+def _bare(document: Document, keep_mentions: bool) -> Document:
+    """Without its links, and without the notes of an earlier prediction, which may not hold now."""
+    notes = [] if "timeline" in document.extra else list(document.notes)
+    notes += filter(None, [language_note(document.text)])
+    return replace(
+        document,
+        mentions=document.mentions if keep_mentions else (),
+        relations=(),
+        tree=(),
+        notes=tuple(dict.fromkeys(notes)),
+    )
