@@ -1,0 +1,7 @@
+"""The entry for ``streamlit run app.py`` in a checkout. ``timeloom app`` serves the same pages."""
+
+import streamlit as st
+
+from timeloom.pages.shell import main, report_error
+
+app = st.App(main, on_script_error=report_error)

@@ -1,0 +1,35 @@
+// Accepting or rejecting many suggestions at once. The edit lists exactly those that were counted.
+
+class Bulk {
+  constructor(bench) {
+    this.bench = bench;
+    const select = (label, choices) =>
+      h("select", { "aria-label": label, onchange: () => this.draw() },
+        choices.map(([value, text]) => h("option", { value }, text)));
+    this.part = select("Kind of suggestion", [["mention", "Mentions"], ["link", "Relations"], ["edge", "Tree edges"]]);
+    this.range = select("Confidence", [
+      ["0 101", "at any confidence"],
+      ...[95, 90, 80, 70, 60].map((least) => [`${least} 101`, `at ${least}% or more`]),
+      ...[70, 50].map((below) => [`0 ${below}`, `below ${below}%`]),
+    ]);
+    const act = (op) => () => bench.actions.judgeAll(op, this.matching());
+    this.accept = button("Accept", null, act("accept"));
+    this.reject = button("Reject", null, act("reject"));
+    this.element = h(".bulk", null, h("span.faint", null, "In bulk"), this.part, this.range, this.accept, this.reject);
+  }
+
+  matching() {
+    const [least, below] = this.range.value.split(" ").map(Number);
+    const all = least === 0 && below > 100;
+    const fits = ({ chance }) => all || (chance != null && 100 * chance >= least && 100 * chance < below);
+    return this.bench.model.suggestions(this.part.value).filter(fits);
+  }
+
+  draw() {
+    const count = this.matching().length;
+    for (const [element, verb] of [[this.accept, "Accept"], [this.reject, "Reject"]]) {
+      element.textContent = `${verb} ${count}`;
+      element.disabled = !count;
+    }
+  }
+}

@@ -1,0 +1,1 @@
+"""Controls and browser components that the pages share."""

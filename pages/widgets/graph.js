@@ -1,0 +1,288 @@
+// Keeps one vis network on the component's element and applies each run's differences to it.
+
+const LEAST_LEGIBLE_SCALE = 0.62;
+
+export default function ({ parentElement, data, setTriggerValue }) {
+  const graph = (parentElement.timeloomGraph ??= new Graph(parentElement));
+  graph.report = (id) => setTriggerValue("clicked", { id });
+  graph.data = data;
+  if (globalThis.vis?.Network) graph.update();
+  else window.addEventListener("timeloom-graph-library", () => graph.update(), { once: true });
+}
+
+function element(parent, tag, properties) {
+  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+}
+
+class Graph {
+  constructor(parent) {
+    this.frame = element(parent, "div", { className: "tl-graph" });
+    this.frame.graph = this;
+    this.canvas = element(this.frame, "div", { className: "tl-graph-canvas", tabIndex: 0, role: "img" });
+    this.more = element(this.frame, "div", { className: "tl-graph-more", hidden: true });
+    this.more.textContent = "Drag or scroll for more";
+    const tools = element(this.frame, "div", { className: "tl-graph-tools" });
+    for (const [textContent, title, onclick] of [
+      ["+", "Zoom in (Ctrl and the wheel)", () => this.zoom(1.25)],
+      ["\u2212", "Zoom out", () => this.zoom(0.8)],
+      ["Fit", "Fit to the frame", () => this.reset()],
+      ["\u2922", "Full screen", () => this.toggleFullScreen()],
+    ]) {
+      element(tools, "button", { type: "button", textContent, title, ariaLabel: title, onclick });
+    }
+    this.drawn = { nodes: new Map(), edges: new Map() };
+  }
+
+  start() {
+    this.sets = { nodes: new vis.DataSet(), edges: new vis.DataSet() };
+    this.network = new vis.Network(this.canvas, this.sets, {
+      autoResize: false,
+      physics: false,
+      layout: { improvedLayout: false },
+      edges: { smooth: false },
+      interaction: { hover: true, zoomView: false, tooltipDelay: 350, selectConnectedEdges: false },
+    });
+    this.network.on("click", (event) => this.click(event));
+    this.network.on("dragEnd", () => this.moved());
+    this.network.on("hoverNode", ({ node }) => this.hover(node));
+    this.network.on("blurNode", () => this.hover(null));
+    this.network.on("beforeDrawing", (context) => this.paintBelow(context));
+    this.network.on("afterDrawing", (context) => this.paintHeader(context));
+    this.frame.addEventListener("wheel", (event) => this.wheel(event), { capture: true, passive: false });
+    this.canvas.addEventListener("keydown", (event) => this.key(event));
+    const sizes = new ResizeObserver(() => requestAnimationFrame(() => this.resize()));
+    sizes.observe(this.frame);
+    document.fonts.ready.then(() => this.network?.redraw());
+    // Nothing announces a change of theme, nor that the element has left the page.
+    const watch = setInterval(() => {
+      if (!this.frame.isConnected) {
+        clearInterval(watch);
+        sizes.disconnect();
+        this.network.destroy();
+        this.network = null;
+      } else if (readLook(this.frame, this.data.themes).name !== this.look.name) {
+        this.update();
+      }
+    }, 700);
+  }
+
+  update() {
+    if (!this.frame.isConnected) return;
+    const { data } = this;
+    const look = readLook(this.frame, data.themes);
+    const restyled = !this.network || look.name !== this.look.name;
+    this.look = look;
+    this.nodes = new Map(data.nodes.map((node) => [node.id, node]));
+    if (!this.network) this.start();
+    if (restyled) {
+      const font = { face: look.font, color: look.colour("$ink") };
+      this.network.setOptions({
+        nodes: { font },
+        edges: { font: { ...font, strokeColor: look.colour("$paper") } },
+        interaction: { dragNodes: !data.scene },
+      });
+    }
+    if (data.subject !== this.subject) this.userMoved = false;
+    this.subject = data.subject;
+    this.canvas.ariaLabel = data.description;
+    this.apply("nodes", data.nodes, restyled);
+    this.apply("edges", data.edges.filter((edge) => !edge.marks), restyled);
+    this.select();
+    this.resize();
+    if (String(data.selected) !== this.revealed) this.reveal(data.selected.at(-1));
+    this.revealed = String(data.selected);
+  }
+
+  apply(kind, wanted, all) {
+    const set = this.sets[kind];
+    const before = this.drawn[kind];
+    const after = new Map(wanted.map((item) => [item.id, item]));
+    const text = (item) => JSON.stringify({ ...item, marks: null });
+    const keys = (item) => Object.keys(item).join();
+    const changed = wanted.filter((item) => all || text(item) !== text(before.get(item.id)));
+    // An update only merges options, so an item that has lost one is replaced.
+    set.remove([...before.keys()].filter((id) => keys(after.get(id) ?? {}) !== keys(before.get(id))));
+    set.update(changed.map((item) => this.options(item, set.get(item.id) && before.get(item.id))));
+    this.drawn[kind] = after;
+  }
+
+  options({ marks, ...item }, previous) {
+    const options = themed(item, this.look);
+    if (marks) options.ctxRenderer = ({ ctx }) => this.renderer(ctx, item.id);
+    if (previous && previous.x === item.x && previous.y === item.y && !marks) {
+      // A node stays where the user dragged it until its own place changes.
+      Object.assign(options, this.network.getPositions([item.id])[item.id]);
+    }
+    return options;
+  }
+
+  renderer(context, id) {
+    const { x, y, marks, extent: [width, height] } = this.nodes.get(id) ?? { extent: [0, 0] };
+    const drawNode = () => {
+      if (!marks) return;
+      const chosen = this.data.selected.includes(id);
+      paint(context, marks, this.look);
+      if (chosen || id === this.hovered) {
+        context.save();
+        context.beginPath();
+        context.roundRect(x - width / 2, y - height / 2, width, height, 7);
+        context.strokeStyle = context.fillStyle = this.look.colour("$accent");
+        context.lineWidth = 2;
+        if (chosen) context.stroke();
+        context.globalAlpha = 0.1;
+        context.fill();
+        context.restore();
+      }
+    };
+    return { drawNode, nodeDimensions: { width, height } };
+  }
+
+  paintBelow(context) {
+    const { scene, edges, selected } = this.data;
+    if (!scene) return;
+    paint(context, scene.backdrop, this.look);
+    const lit = (edge) => [edge.from, edge.to].some((id) => id === this.hovered || selected.includes(id));
+    const { y, height } = this.view();
+    const side = (id) => Math.trunc((this.nodes.get(id)?.y - y) / height);
+    const inSight = edges.filter((edge) => edge.marks && !(side(edge.from) * side(edge.to) > 0));
+    for (const emphasised of [false, true]) {
+      for (const edge of inSight) {
+        if (lit(edge) === emphasised) paint(context, edge.marks, this.look, emphasised);
+      }
+    }
+  }
+
+  paintHeader(context) {
+    if (!this.data.scene) return;
+    context.save();
+    context.translate(0, Math.max(this.view().top, 0));
+    paint(context, this.data.scene.header, this.look);
+    context.restore();
+  }
+
+  select() {
+    const present = (kind) => this.data.selected.filter((id) => this.sets[kind].get(id));
+    this.network.setSelection({ nodes: present("nodes"), edges: present("edges") }, { highlightEdges: false });
+  }
+
+  click({ nodes, edges, pointer: { canvas } }) {
+    const edge = edges.find((id) => this.drawn.edges.get(id)?.clickable);
+    // vis learns a painted node's size only by drawing it, which may be after the click.
+    const painted = this.data.nodes.findLast(
+      ({ x, y, extent }) =>
+        extent && Math.abs(canvas.x - x) <= extent[0] / 2 && Math.abs(canvas.y - y) <= extent[1] / 2,
+    );
+    this.select();
+    this.report(painted?.id ?? nodes[0] ?? edge ?? null);
+  }
+
+  hover(id) {
+    this.hovered = id;
+    this.canvas.style.cursor = id === null ? "" : "pointer";
+  }
+
+  view() {
+    const scale = this.network.getScale();
+    const { x, y } = this.network.getViewPosition();
+    const [width, height] = [this.canvas.clientWidth / scale, this.canvas.clientHeight / scale];
+    return { scale, x, y, left: x - width / 2, top: y - height / 2, width, height };
+  }
+
+  resize() {
+    const width = this.frame.clientWidth;
+    if (!this.network || !width) return;
+    const { scene, height } = this.data;
+    this.fitted = scene && Math.min(Math.max(width / scene.width, LEAST_LEGIBLE_SCALE), 1.1);
+    const before = this.view();
+    const tall = scene ? Math.min(height, Math.max(Math.ceil(scene.height * this.fitted), 130)) : height;
+    this.canvas.style.height = `${tall}px`;
+    this.network.setSize(`${width}px`, `${this.canvas.clientHeight}px`);
+    if (this.userMoved) this.place(before.left, before.top, before.scale);
+    else this.fit();
+    this.network.redraw();
+  }
+
+  place(left, top, scale) {
+    const { clientWidth, clientHeight } = this.canvas;
+    const position = { x: left + clientWidth / scale / 2, y: top + clientHeight / scale / 2 };
+    this.network.moveTo({ position, scale });
+  }
+
+  fit() {
+    const { scene } = this.data;
+    if (scene) {
+      const spare = this.canvas.clientWidth / this.fitted - scene.width;
+      this.place(-Math.max(spare, 0) / 2, 0, this.fitted);
+      this.more.hidden = spare > -2 && scene.height < this.view().height + 2;
+    } else {
+      this.network.redraw();
+      this.network.fit({ maxZoomLevel: 1.2 });
+    }
+  }
+
+  reset() {
+    this.userMoved = false;
+    this.fit();
+  }
+
+  moved() {
+    this.userMoved = this.more.hidden = true;
+  }
+
+  reveal(id) {
+    const node = this.nodes.get(id);
+    if (!node || !this.data.scene || !this.canvas.clientWidth) return;
+    const { x, y, width, height } = this.view();
+    const offset = (distance, room) => (Math.abs(distance) > room / 2 ? distance : 0);
+    const [across, down] = [offset(node.x - x, width), offset(node.y - y, height)];
+    if (across || down) this.pan(across, down);
+  }
+
+  // Moves the view, but not off the picture. Says whether it moved.
+  pan(across, down) {
+    const { left, top, width, height, scale } = this.view();
+    const { scene } = this.data;
+    const step = (from, by, room) => {
+      if (!scene) return from + by;
+      return Math.min(Math.max(from + by, Math.min(from, 0)), Math.max(from, room));
+    };
+    const [x, y] = [step(left, across, scene?.width - width), step(top, down, scene?.height - height)];
+    if (Math.abs(x - left) < 1 && Math.abs(y - top) < 1) return false;
+    this.place(x, y, scale);
+    this.moved();
+    return true;
+  }
+
+  // A scene is read from its top left, so the buttons leave that corner in place.
+  zoom(factor, pointer) {
+    const share = this.data.scene ? 0 : 0.5;
+    pointer ??= { x: share * this.canvas.clientWidth, y: share * this.canvas.clientHeight };
+    const scale = Math.min(Math.max(this.network.getScale() * factor, 0.02), 5);
+    const { x, y } = this.network.DOMtoCanvas(pointer);
+    this.place(x - pointer.x / scale, y - pointer.y / scale, scale);
+    this.moved();
+  }
+
+  // A plain wheel scrolls the picture to its end and then the page, so the page is never trapped.
+  wheel(event) {
+    event.stopPropagation();
+    const scale = this.network.getScale();
+    if (event.ctrlKey || event.metaKey) {
+      const { left, top } = this.canvas.getBoundingClientRect();
+      this.zoom(Math.exp(-event.deltaY / 400), { x: event.clientX - left, y: event.clientY - top });
+      event.preventDefault();
+    } else if (this.data.scene && this.pan(event.deltaX / scale, event.deltaY / scale)) {
+      event.preventDefault();
+    }
+  }
+
+  key(event) {
+    const step = { ArrowLeft: [-60, 0], ArrowRight: [60, 0], ArrowUp: [0, -60], ArrowDown: [0, 60] };
+    if (step[event.key] && this.pan(...step[event.key])) event.preventDefault();
+  }
+
+  toggleFullScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else this.frame.requestFullscreen();
+  }
+}

@@ -1,0 +1,119 @@
+"""Choosing labelled documents (the samples, a corpus, an upload, a project), and scoring them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+import streamlit as st
+
+from timeloom._evaluation import check_labelled, open_corpus, score_corpus
+from timeloom._scorer import Scorer
+from timeloom.core.algebra import LABEL_SETS
+from timeloom.core.corpora.corpus import Corpus
+from timeloom.core.corpora.load import SAMPLES, available_corpora
+from timeloom.core.corpora.own import corpus_of
+from timeloom.core.formats.read import read_uploads
+from timeloom.core.paths import data_folder
+from timeloom.core.scores import Scores
+from timeloom.core.store.gold import known_projects
+from timeloom.pages.widgets import messages, session
+
+UPLOAD = "upload"
+_Value = TypeVar("_Value")
+
+
+def remember(slot: str, key: object, make: Callable[[], _Value], keep: int = 1) -> _Value:
+    """The last few results, by keys that need only be comparable, in this visitor's session."""
+    kept: list[tuple[object, _Value]] = st.session_state.setdefault(f"remembered.{slot}", [])
+    entry = next((entry for entry in kept if entry[0] == key), None) or (key, make())
+    kept[:] = [*(other for other in kept if other is not entry), entry][-keep:]
+    return entry[1]
+
+
+def pick_labelled_set(key: str, *, allow_test: bool = True) -> Corpus | None:
+    """None while an upload is awaited. Without ``allow_test``, no test split is offered."""
+    names = [n for n in available_corpora() if allow_test or not n.endswith("platinum")]
+    options: list[str | Path] = [*names, *known_projects(), UPLOAD]
+    with st.container(horizontal=True, wrap=False):
+        source = st.selectbox(
+            "Labelled set",
+            options,
+            format_func=_describe,
+            key=f"{key}.source",
+            persist_state="session",
+            help="`timeloom data` fetches the public corpora. A project appears once you have "
+            "started one on Annotate.",
+        )
+        split = None
+        if source in names and source != SAMPLES and not str(source).endswith("platinum"):
+            splits = ["dev", "test", "train"] if allow_test else ["dev", "train"]
+            split = st.selectbox(
+                "Split", splits, key=f"{key}.split", persist_state="session", width=100
+            )
+    if source == UPLOAD:
+        return _uploaded(key)
+    labels = session.current_scorer().bundle.labels
+    if isinstance(source, Path):
+        files = [source, source.with_name(f"{source.name}-wal")]
+        version = [
+            (file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.exists()
+        ]
+        return remember("project", (source, version), lambda: open_corpus(source, None, labels))
+    return _named(source, split, labels.name if source == SAMPLES else "news", str(data_folder()))
+
+
+def corpus_scores(corpus: Corpus, scorer: Scorer, *, gold_mentions: bool) -> list[Scores]:
+    """With a progress bar. An upload's scores stay in the session, and never reach the disk."""
+    key = corpus, scorer.bundle.fingerprint, gold_mentions
+    collection: list[Scores] = remember("scores", key, list, keep=4)
+    place = st.empty()
+
+    def progress(doing: str, share: float | None) -> None:
+        place.progress(min(max(share or 0.0, 0.0), 1.0), messages.literal(f"{doing}…"))
+
+    # One at a time, so that a run which a widget interrupts goes on from where it was.
+    for scores in score_corpus(
+        corpus,
+        scorer,
+        gold_mentions=gold_mentions,
+        progress=progress,
+        persist=corpus.name != UPLOAD,
+        start=len(collection),
+    ):
+        collection.append(scores)
+    place.empty()
+    return collection
+
+
+def _describe(source: str | Path) -> str:
+    if isinstance(source, Path):
+        return f"Your project: {source.stem}"
+    return {SAMPLES: "Samples (model-labelled)", UPLOAD: "Upload files…"}.get(source, source)
+
+
+@st.cache_resource(max_entries=4, show_spinner="Reading the corpus…")
+def _named(name: str, split: str | None, labels: str, folder: str) -> Corpus:
+    """``folder`` only tells the cache's entries apart."""
+    return open_corpus(name, split, LABEL_SETS[labels])
+
+
+def _uploaded(key: str) -> Corpus | None:
+    files = st.file_uploader(
+        "Annotated documents",
+        accept_multiple_files=True,
+        key=f"{key}.files",
+        help="TimeML, brat (each .txt with its .ann), i2b2, TDT, or Timeloom's JSON.",
+    )
+    if not files:
+        return None
+
+    def read() -> Corpus:
+        notes: list[str] = []
+        documents = read_uploads({file.name: file.getvalue() for file in files}, notes.append)
+        corpus = check_labelled(corpus_of(UPLOAD, documents))
+        return replace(corpus, notes=(*notes, *corpus.notes))
+
+    return remember("upload", [file.file_id for file in files], read)

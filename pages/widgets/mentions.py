@@ -1,0 +1,50 @@
+"""How the pages name a mention, quote its sentence and explain its colour."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from html import escape
+
+import streamlit as st
+
+from timeloom.core.document import DCT, ROOT, Document
+from timeloom.core.sentences import Span, sentence_index, split_sentences
+from timeloom.core.timeline.wording import shorten
+from timeloom.pages.widgets import messages
+
+
+def node_name(document: Document, node: str) -> str:
+    """With its id, since a word may occur twice."""
+    if node in (DCT, ROOT):
+        return "document date" if node == DCT else "root"
+    return f"{shorten(document.by_id[node].text, 40)} ({node})"
+
+
+def sentences_of(document: Document) -> tuple[Span, ...]:
+    text, spans = st.session_state.get("sentences", (None, ()))
+    if text != document.text:
+        spans = split_sentences(document.text)
+        st.session_state["sentences"] = document.text, spans
+    found: tuple[Span, ...] = spans
+    return found
+
+
+def show_sentences(document: Document, nodes: Iterable[str]) -> None:
+    """From the first node's sentence to the last one's, with the nodes marked."""
+    mentions = [document.by_id[node] for node in nodes if node in document.by_id]
+    if not mentions:
+        return
+    sentences = sentences_of(document)
+    low, high = min(item.start for item in mentions), max(item.end for item in mentions)
+    start = min(sentences[sentence_index(sentences, low)][0], low)
+    end = max(sentences[sentence_index(sentences, high - 1)][1], high)
+    marks = [(item.start - start, item.end - start) for item in mentions]
+    messages.quote(document.text[start:end], marks)
+
+
+def show_legend(colours: dict[str, str]) -> None:
+    keys = "".join(
+        f'<span><i style="background: {escape(colour)}"></i>{escape(name)}</span>'
+        for name, colour in colours.items()
+    )
+    st.html(f'<div class="tl-legend">{keys}</div>')

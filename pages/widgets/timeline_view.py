@@ -1,0 +1,114 @@
+"""The timeline, with its filters."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from timeloom.core.bundle import text_digest
+from timeloom.core.document import Document, Mention
+from timeloom.core.timeline.labelling import in_words
+from timeloom.core.timeline.timeline import Timeline
+from timeloom.core.timeline.timeline_scene import in_parts, opens_on_main_events, timeline_scene
+from timeloom.pages.widgets import messages
+from timeloom.pages.widgets.graph import OnClick, draw_graph, scene_network
+
+_TALLEST = 1100
+
+
+def show_timeline(
+    document: Document,
+    timeline: Timeline,
+    key: str,
+    selected: str | Sequence[str] | None = None,
+    *,
+    on_click: OnClick | None = None,
+    height: int = _TALLEST,
+) -> str | None:
+    """Returns the id that was just clicked. The picture grows to at most ``height``."""
+    if not document.events:
+        messages.info("There are no events to put on a timeline.")
+        return None
+    chosen = [selected] if isinstance(selected, str) else list(selected or ())
+    subject = text_digest(document.text)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        events, least = _filters(document, f"{key}-{subject}", chosen)
+        events = _part(events, f"{key}-{subject}-part", chosen)
+    scene = timeline_scene(timeline.at_least(least), events)
+    clicked = draw_graph(
+        scene_network(scene),
+        key,
+        chosen,
+        height,
+        on_click=on_click,
+        subject=subject,
+        description=scene.description,
+        scene=scene,
+    )
+    messages.caption(_summary(document, timeline, len(events)))
+    return clicked
+
+
+def _filters(document: Document, key: str, chosen: Sequence[str]) -> tuple[list[Mention], float]:
+    """The events that pass, a selected one always among them, and the least confidence."""
+    events = document.events
+    types = st.multiselect(
+        "Types",
+        sorted({event.type for event in events}),
+        format_func=in_words,
+        placeholder="All types",
+        key=f"{key}-types",
+        width=300,
+    )
+    least = st.slider(
+        "Least confidence",
+        0,
+        95,
+        step=5,
+        format="%d%%",
+        key=f"{key}-confidence",
+        help="Hides the events, and leaves out the links, that the model is less sure of.",
+        width=200,
+    )
+    main_only = any(event.main is False for event in events) and st.toggle(
+        "Main events only",
+        opens_on_main_events(events),
+        key=f"{key}-main",
+        help="Hidden events still help to order the rest.",
+    )
+
+    def passes(event: Mention) -> bool:
+        sure = event.confidence is None or event.confidence >= least / 100
+        wanted = not types or event.type in types
+        return sure and wanted and not (main_only and event.main is False)
+
+    return [event for event in events if event.id in chosen or passes(event)], least / 100
+
+
+def _part(events: list[Mention], key: str, chosen: Sequence[str]) -> list[Mention]:
+    """A long text is drawn a stretch at a time, and the stretch follows the selection."""
+    if len(parts := in_parts(events)) < 2:
+        return events
+    if chosen and chosen != st.session_state.get(f"{key}-followed"):
+        holding = (n for n, part in enumerate(parts) if any(e.id == chosen[-1] for e in part))
+        st.session_state[key] = next(holding, 0)
+    st.session_state[f"{key}-followed"] = chosen
+    number = st.selectbox(
+        "Part of the text",
+        range(len(parts)),
+        format_func=lambda number: f"{number + 1} of {len(parts)}",
+        key=key,
+        width=140,
+    )
+    return parts[number]
+
+
+def _summary(document: Document, timeline: Timeline, shown: int) -> str:
+    total, lost = len(document.events), len(timeline.overruled)
+    words = f"{shown:,} of {total:,} events shown. " if shown < total else ""
+    words += "Each dot is an event's start. Spacing is not to scale, and only dates, arrows and "
+    words += "dots that stand clear of each other in one lane show an order."
+    if lost:
+        words += f" {lost:,} {'link' if lost == 1 else 'links'} gave way to stronger evidence."
+    return words

@@ -1,0 +1,281 @@
+import io
+import json
+import threading
+import tomllib
+import zipfile
+from html import unescape
+from pathlib import Path
+
+import pytest
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
+
+from tests.pages.stand_in_models import SHAPES, StandIn, write_bundles
+from timeloom._cli.app import streamlit_options
+from timeloom.core.constraints.settings import Constraint, Solver
+from timeloom.core.document import MAX_FILE_BYTES, Document, Kind, Mention
+from timeloom.core.errors import TimeloomError
+from timeloom.core.formats.write import write_document
+from timeloom.pages.exploring.downloads import as_one_file
+from timeloom.pages.widgets import link, scoring
+from timeloom.pages.widgets.text_panel import segments
+
+ROOT = Path(__file__).parents[2]
+STORY = "The pump failed on Sunday. Water flooded the yard, and crews arrived and drained it."
+PRIOR = "constraints.OCCURRENCE.REPORTING.VAGUE"
+
+
+@pytest.fixture(scope="module")
+def bundles(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bundles")
+    write_bundles(folder)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def systems(bundles, tmp_path, monkeypatch):
+    """The stand-ins that have been loaded, by name."""
+    loaded = {}
+
+    def load(bundle, progress):
+        return loaded.setdefault(bundle.name, StandIn(bundle))
+
+    monkeypatch.setattr("timeloom.core.bundle._SHIPPED", bundles)
+    monkeypatch.setattr("timeloom.models.system.load_system", load)
+    monkeypatch.setenv("TIMELOOM_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TIMELOOM_CACHE", str(tmp_path / "cache"))
+    st.cache_resource.clear()
+    yield loaded
+    st.cache_resource.clear()
+
+
+def visit(page="explore", **query):
+    app = AppTest.from_string("from timeloom.pages.shell import main\nmain()", default_timeout=90)
+    app.query_params.update(query)
+    return turn_to(app, page)
+
+
+def turn_to(app, page):
+    app._page_hash = calc_hash(page)  # switch_page takes only pages that are files
+    return run(app)
+
+
+def run(widget):
+    app = widget.run()
+    assert not app.exception
+    return app
+
+
+def paste(app, text):
+    if not app.text_area:
+        run(app.segmented_control(key="explore.origin").set_value("paste"))
+    return run(app.text_area(key="explore.text").set_value(text))
+
+
+def upload(app, key, name, content):
+    return run(app.file_uploader(key=key).set_value((name, content, "text/plain")))
+
+
+def said(app, tone=""):
+    bodies = (element.proto.body for element in app.get("html"))
+    return unescape(" ".join(body for body in bodies if f'class="tl-message tl-{tone}' in body))
+
+
+def result(app, page="explore"):
+    return app.session_state[f"{page}.solved"]
+
+
+@pytest.mark.parametrize("model", SHAPES)
+def test_both_pages_work_with_every_shape_of_model(model):
+    app = visit(model=model)
+    assert result(app).decoded.document.tree
+    assert ("Relations" in [item.value for item in app.subheader]) == (model != "tree-only")
+    assert ("Not for *clinical* decisions." in said(app)) == (model == "ward")
+    assert (result(app).source.document.id == "pneumonia") == (model == "ward")
+    turn_to(app, "compare")
+    assert len(result(app, "compare").decoded.report.outcomes) == 4 * (model != "tree-only")
+    assert not said(app, "error")
+    app.session_state["compare.tab"] = "Trees"
+    run(app)
+    headings = " ".join(item.value for item in app.subheader)
+    assert ("disagree" in headings) == (model == "both")
+    assert not said(app, "error")
+
+
+def test_a_slider_solves_again_without_the_model_and_says_what_it_did(systems):
+    app = paste(visit(), STORY)
+    run(app.slider(key="sidebar.theta").set_value(0.1))
+    assert "(θ 0.05 → 0.1) changed no label: no constraint is on" in said(app)
+    calls = systems["both"].calls
+    run(app.segmented_control(key="sidebar.preset").set_value("Paper"))
+    run(app.slider(key="sidebar.alpha").set_value(1.0))
+    assert "α 5 → 1" in said(app) and "iteration" in said(app)
+    assert result(app).settings.alpha == 1 and systems["both"].calls == calls
+
+
+def test_pasted_and_uploaded_text_stays_off_the_disk_and_out_of_the_link(tmp_path):
+    app = visit()
+    before = sorted(tmp_path.rglob("*"))
+    assert any(path.suffix == ".npz" for path in before)
+    paste(app, STORY)
+    assert result(app).decoded.document.events
+    run(app.segmented_control(key="explore.origin").set_value("upload"))
+    upload(app, "explore.file", "notes.txt", "She coughed and rested.".encode("utf-16"))
+    assert [event.text for event in result(app).decoded.document.events] == ["coughed", "rested"]
+    assert sorted(tmp_path.rglob("*")) == before and app.query_params == {"origin": "upload"}
+    assert MultiPartParser.spool_max_size > MAX_FILE_BYTES
+
+
+def test_a_session_remembers_few_texts():
+    app = visit()
+    for number in range(scoring.REMEMBERED + 1):
+        paste(app, f"Note {number}.")
+    assert len(app.session_state["scoring.jobs"]) == scoring.REMEMBERED
+
+
+def test_bad_and_empty_input_gets_a_plain_message():
+    app = paste(visit(), " ")
+    assert "no text yet" in said(app)
+    assert "No events were found" in said(paste(app, "A quiet day."))
+    assert "the limit is 1,000,000" in said(paste(app, "a" * 1_000_001), "error")
+    paste(app, STORY)
+    run(app.text_input(key="explore.date").set_value("2023-02-30"))
+    assert "'2023-02-30' does not exist" in said(app, "error")
+    run(app.segmented_control(key="explore.origin").set_value("upload"))
+    assert "bad.json" in said(upload(app, "explore.file", "bad.json", b"{"), "error")
+
+
+def test_the_dateline_is_offered_and_day_first_is_a_setting():
+    app = paste(visit(), f"LEEDS, May 14, 2024 - {STORY} It was fitted on 03/04/2020.")
+
+    def values():
+        return [time.value for time in result(app).decoded.document.times]
+
+    assert values() == [None, "2020-03-04"]
+    run(app.button(key="explore.dateline").click())
+    run(app.toggle(key="sidebar.day_first").set_value(True))
+    assert values() == ["2024-05-12", "2020-04-03"]
+
+
+def test_a_download_shows_progress_and_a_failure_is_tried_again(monkeypatch):
+    shown, html = threading.Event(), st.delta_generator.DeltaGenerator.html
+
+    def spy(self, body):
+        if "Downloading it… 40%" in body:
+            shown.set()
+        return html(self, body)
+
+    def fail(bundle, progress):
+        progress("Downloading it", 0.4)
+        shown.wait(30)
+        raise TimeloomError("Cannot download it. Set TIMELOOM_BACKBONE.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(st.delta_generator.DeltaGenerator, "html", spy)
+        patch.setattr("timeloom.models.system.load_system", fail)
+        app = visit()
+    assert shown.is_set() and "TIMELOOM_BACKBONE" in said(app, "error")
+    assert result(run(app)).decoded.document.events
+
+
+def test_a_link_reproduces_an_edited_comparison():
+    app = visit("compare")
+    run(app.slider(key=f"{PRIOR}.prior").set_value(0.9))
+    run(app.toggle(key="constraints.I_ACTION.OCCURRENCE.VAGUE.on").set_value(False))
+    run(app.button(key="constraints.OCCURRENCE.OCCURRENCE.VAGUE.remove").click())
+    run(app.selectbox(key="constraints.label").set_value("BEFORE"))
+    run(app.button(key="constraints.add").click())
+    run(app.toggle(key="compare.biased").set_value(True))
+    first = result(app, "compare")
+    assert set(first.settings.constraints) == {
+        Constraint("OCCURRENCE", "REPORTING", "VAGUE", 0.9),
+        Constraint("REPORTING", "OCCURRENCE", "VAGUE"),
+        Constraint("OCCURRENCE", "OCCURRENCE", "BEFORE"),
+    }
+    assert "Simulated bias" in said(app)
+    other = visit("compare", **app.query_params)
+    assert result(other, "compare").decoded.document == first.decoded.document
+    assert not other.toggle(key="constraints.I_ACTION.OCCURRENCE.VAGUE.on").value
+    assert result(turn_to(other, "explore")).decoded.report.bias is None
+
+
+def test_a_faulty_link_is_named_and_can_be_mended():
+    app = visit("compare", gamma="7", bias="nan", model="../x", constraints="A.B.VAGUE")
+    assert all(fault in said(app, "warning") for fault in ("gamma=7", "bias=nan", "'../x'"))
+    assert "unknown type 'A'" in said(app, "error")
+    run(app.button(key="constraints.A.B.VAGUE.remove").click())
+    assert not said(app, "error")
+
+
+def test_settings_and_constraints_load_from_files():
+    app = visit("compare")
+    header = "\ufeffSource_Type;target_type;relation;prior\r\n"
+    upload(app, "constraints.file", "c.csv", f"{header}occurrence;reporting;vague;45%".encode())
+    assert app.slider(key=f"{PRIOR}.prior").value == 0.45
+    upload(app, "constraints.file", "d.csv", f"{header}occurrence;reporting;soon;".encode())
+    assert "d.csv, row 2" in said(app, "error")
+    settings = {"alpha": 30, "solver": "highs", "consistent": False}
+    upload(app, "sidebar.file", "s.json", json.dumps(settings).encode())
+    assert app.slider(key="sidebar.alpha").value == 30
+    assert result(app, "compare").settings.solver is Solver.HIGHS
+    assert "gamma" in said(upload(app, "sidebar.file", "t.json", b'{"gamma": 2}'), "warning")
+
+
+def test_tree_constraints_change_the_second_tree():
+    app = visit("compare")
+    app.session_state["compare.tab"] = "Trees"
+    run(app).button(key="compare.commonest").click()
+    app.session_state["compare.tab"] = "Trees"
+    changed = result(run(app), "compare").decoded.tree_report.changed
+    assert changed and len(app.dataframe[0].value) == len(changed)
+
+
+def test_every_choice_survives_the_link():
+    choices = {
+        "constraints": (Constraint("A", "B", "VAGUE", 0.125), Constraint("A", "DCT", "AFTER")),
+        "tree_constraints": (),
+        "theta": 1e-05,
+        "solver": Solver.GUROBI,
+        "consistent": False,
+        "iterations": 7,
+    }
+    assert link.read_query(link.write_query(choices)) == (choices, [])
+
+
+def test_segments_join_up_to_the_text_and_brat_comes_as_one_archive():
+    text = "😀 It rained hard."
+    spans = {"e1": (5, 16), "e2": (12, 16)}
+    mentions = [Mention(k, Kind.EVENT, a, b, text[a:b], "STATE") for k, (a, b) in spans.items()]
+    document = Document(text, mentions=tuple(mentions))
+    assert "".join(s if isinstance(s, str) else s["text"] for s in segments(document)) == text
+    name, content = as_one_file("rain", write_document(document, "brat"))
+    assert name == "rain.zip"
+    assert zipfile.ZipFile(io.BytesIO(content)).read("rain.txt").decode() == text
+
+
+def test_the_command_is_as_private_as_the_checkout():
+    checkout = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
+    assert checkout == tomllib.loads((ROOT / "pages/streamlit.toml").read_text())
+    assert checkout["server"]["address"] == "127.0.0.1"
+    options = streamlit_options("0.0.0.0", None)
+    assert options["browser.gatherUsageStats"] is False
+    assert options["browser.serverAddress"] == "localhost"
+
+
+def test_an_unforeseen_error_shows_neither_its_traceback_nor_its_message():
+    script = "from timeloom.pages.shell import report_error\nreport_error(KeyError('her name'))"
+    message = said(run(AppTest.from_string(script)), "error")
+    assert "KeyError" in message and "her name" not in message
+
+
+@pytest.mark.parametrize(
+    "text", ["It rained.", "On Sunday.", "Hello.", "It rained, stopped. " * 25]
+)
+def test_compare_takes_your_own_text_of_any_size(text):
+    app = turn_to(paste(visit(origin="paste", compared="own"), text), "compare")
+    assert result(app, "compare").source.document.text == text
+    assert any(box.label == "Part" for box in app.selectbox) == (len(text) > 100)
+    app.session_state["compare.tab"] = "Trees"
+    assert not said(run(app), "error")
