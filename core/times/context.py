@@ -19,7 +19,7 @@ _FOLLOW_UP = re.compile(r"'?\s+(?:of\s+)?follow[- ]?up\b")
 _IN_FUTURE = re.compile(
     r"\b(?:will|'ll|due|expected to|opens|begins|starts)\b(?:(?!first|est\b|most)[^.,;])*\sin\s+$"
 )
-_YEAR_ENDED = re.compile(r"\s+end(?:ed|ing)\b")
+_ENDED = re.compile(r"\s+(?:end(?:ed|ing)\b|to(?=\s+[A-Z]))")
 _SAME_DAY = re.compile(r",?\s*(?:on\s+|\(\s*)?")
 _RANGE = ("to", "and", "or", "-", "through", "until")
 
@@ -74,7 +74,7 @@ def _is_stretch(text: str, time: Mention, phrase: Phrase) -> bool:
     if phrase.pointer in (Pointer.LAST, Pointer.NEXT, Pointer.COMING):
         return bool(_THROUGHOUT.search(text, max(time.start - 12, 0), time.start))
     if phrase.pointer is None:
-        return phrase.unit is Grain.YEAR and bool(_YEAR_ENDED.match(text, time.end))
+        return phrase.unit is Grain.YEAR and bool(_ENDED.match(text, time.end))
     return phrase.pointer in (Pointer.PAST, Pointer.FIRST)
 
 
@@ -106,13 +106,15 @@ def _of_amount(text: str, time: Mention, phrase: Phrase) -> Usage:
 
 
 def _borrowed(words: str, phrase: Phrase, gap: str, following: Phrase) -> Phrase:
-    """A time completed from the next one: "9 a.m. on Friday", "from May to July 2020"."""
+    """A time completed from the next one: "9 a.m. on Friday", "the week ending 16 March"."""
     ranged = gap.strip() in _RANGE
     if phrase.pointer or phrase.names_year:
         return phrase
     if phrase.names_time and not phrase.names_date and following.names_day:
         if _SAME_DAY.fullmatch(gap) or (ranged and following.clock):
             return replace(following, clock=phrase.clock, part=phrase.part)
+    elif phrase.unit is Grain.WEEK and _ENDED.match(gap) and following.day:
+        return replace(following, unit=Grain.WEEK)
     elif ranged and following.day and re.fullmatch(r"[0-9]{1,2}", words):
         return replace(following, day=int(words))
     elif ranged and phrase.division and following.division and following.year:

@@ -67,7 +67,8 @@ def _date(phrase: Phrase, view: Viewpoint) -> Period | None:
         days = [today.shifted(shift - back) for shift in (-7, 0, 7)]
         # News reports what has happened, so only a clear sign puts a bare weekday ahead.
         ahead = view.tense in (Tense.FUTURE, Tense.PROBABLY_FUTURE, Tense.ONWARD)
-        return _choose(days, today, phrase.step, view.tense if ahead else Tense.PAST)
+        behind = Tense.PROBABLY_PAST if view.tense is Tense.UNKNOWN else Tense.PAST
+        return _choose(days, today, phrase.step, view.tense if ahead else behind)
     return today.shifted(phrase.step) if phrase.names_time else None
 
 

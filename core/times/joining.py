@@ -65,6 +65,8 @@ def _finished(text: str, run: list[Found]) -> Iterator[Run]:
         length -= 1
     # In "the March summit" the article belongs to the noun.
     borrowed = words[0] == "the" and (text[run[1].start].isupper() or words[1].isdigit())
+    # In "objected that four days seemed harsh" the first word is a conjunction.
+    borrowed |= words[0] == "that" and "amounts" in run[1].slots and words[1].endswith("s")
     kept = run[borrowed:length]
     if (phrase := compose(kept)).has_content:
         yield Run(kept[0].start, kept[-1].end, phrase)
@@ -81,6 +83,8 @@ def _joins(text: str, run: list[Found], term: Found) -> bool:
     content = have.keys() - _MODIFIERS
     if "amounts" in last and continues_amount(have, term.slots):
         return joiner in ("", "and")
+    if new == {"part"} and have.get("part") == term.slots["part"]:
+        return not joiner and "weekday" in last  # "the early hours of Friday morning"
     if (have.keys() & new) - {"definite", "edge"} or joiner == "and":
         return False
     if joiner == "." and not (last == {"weekday"} and run[-1].end - run[-1].start < 6):
@@ -106,8 +110,13 @@ def _narrows(have: Slots, new: Slots, joiner: str, pointed: bool) -> bool:
     if old & {"reference", "count"} or new.keys() & {"reference", "count", "amounts"}:
         return False
     if "amounts" in old:
-        # "A year ago today", "a week ago Friday".
-        return "direction" in old and not (joiner or pointed) and new.keys() <= _DAYS - {"day"}
+        # "A year ago today", "a week ago Friday", "the year-ago quarter".
+        follows = new.keys() <= _DAYS - {"day"} or _is_quarter(new)
+        return "direction" in old and not (joiner or pointed) and follows
+    if old == {"weekday"} and new.keys() == {"part", "recurring"}:
+        return not joiner
+    if old == {"year"} and _is_quarter(new):
+        return not joiner
     if new.keys() <= _HOURS:
         joiners = (
             ("", "at", ",") if "clock" in new else ("", "in", "at") if "clock" in old else ("",)
@@ -129,7 +138,10 @@ def _narrows(have: Slots, new: Slots, joiner: str, pointed: bool) -> bool:
         wanted = old & {"division", "holiday", "nth"} and not old & _YEARS and "literal" not in new
         return bool(wanted) and joiner in ("", "of", ",") and not pointed
     if "division" in new:
-        owned = have.get("unit") is Grain.YEAR and joiner == "'s"
-        numbered = old == {"year"} and not joiner and new["division"].grain is Grain.QUARTER
-        return "nth" in old or owned or numbered
+        return "nth" in old or (have.get("unit") is Grain.YEAR and joiner == "'s")
     return False
+
+
+def _is_quarter(slots: Slots) -> bool:
+    grain = slots["division"].grain if "division" in slots else slots.get("unit")
+    return grain is Grain.QUARTER

@@ -123,6 +123,8 @@ def _clear_amount(text: str, run: Run) -> bool:
         return True
     if words == "one day" or (unit in (Grain.SECOND, Grain.QUARTER) and count in (1, None)):
         return False
+    if unit is Grain.QUARTER and text.startswith(" of ", run.end):
+        return False  # as often a fraction
     # "A week" is as often a rate, and "5 d" may be something else.
     sure = not words.startswith(("a ", "an ")) and re.search(r"[\s-][a-z]{3,}$", words)
     return bool(sure or words.startswith("a few") or _follows(_BEFORE_LENGTH, text, run))
@@ -152,10 +154,12 @@ def _clear_name(text: str, run: Run) -> bool:
 
 
 def _look_alike(text: str, run: Run) -> bool:
-    """What is no time even when it is tagged: "may", "Dr. May", ages, version numbers."""
+    """What is no time even when it is tagged: "may", "Dr. May", ages, fractions, versions."""
     phrase, words = run.phrase, text[run.start : run.end]
     if phrase.amounts:
-        return words.endswith("old") or bool(_AGE.match(text, run.end))
+        return words.endswith(("old", "-quarters")) or bool(_AGE.match(text, run.end))
+    if words == "Day":
+        return True  # the end of a name that the grammar cannot date, such as Founders Day
     if phrase.unit is Grain.DECADE and phrase.short_year is not None:
         return bool(_follows(_OWNER, text, run))
     if _COMMON_WORD.search(words) and not (phrase.names_year or phrase.clock):

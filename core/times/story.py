@@ -23,6 +23,8 @@ DOCUMENT_DATE = "document date"
 # A leap year, so that every real day of the year exists in it.
 _SOME_DAY = Period(Grain.DAY, datetime(2000, 1, 1))
 _LOOKING_BACK = re.compile(r"\bhad\b[^,;]*$|\bsince\s+(?:\w+\s+)?$")
+_REPORTS = re.compile(r"\b(?:said|says|will)\b")
+_LEAD = 400  # characters
 _HISTORY = timedelta(days=180)
 _PAST_MIDNIGHT = timedelta(hours=16)
 
@@ -37,7 +39,8 @@ class Story:
         self._written = period_of(document.date) if document.date else None
         phrases = [usage.phrase for usage in usages]
         # News speaks from the day of writing. A history moves from one date to the next.
-        self._chronicle = not any(phrase.from_today or phrase.bare_weekday for phrase in phrases)
+        topical = any(phrase.from_today or phrase.bare_weekday for phrase in phrases)
+        self._chronicle = not topical and not _REPORTS.search(text, 0, _LEAD)
         self._years = sum(phrase.names_year for phrase in phrases)
         counts = any(u.link or u.lapse or u.phrase.count or u.phrase.from_story for u in usages)
         self._anchors = Anchors(text if counts else "", self._events)

@@ -44,10 +44,12 @@ _INTENDED = r"(?:re)?scheduled|expected|due|set|slated|planned|going|likely|pois
 _ADVERB = r"(?:\s+(?:not|also|then|now|\w+ly))?"
 _CUE = re.compile(
     rf"\b(?:(?P<UNKNOWN>(?:was|were|had{_ADVERB}\s+been){_ADVERB}\s+(?:{_INTENDED})\s+(?:to|for)"
-    r"(?:\s+be\s+\w+|\s+\w+)?|is|are|says)(?!\s+(?:to|due)\b)"
+    r"(?:\s+be\s+\w+|\s+\w+)?|is|are|says)"
+    rf"(?!{_ADVERB}\s+(?:to|due|expected|likely|scheduled|planned)\b)"
     rf"|(?P<FUTURE>(?:will|shall|won't|(?<=')ll){_ADVERB}(?:\s+(?:be|have)\s+\w+)?"
     rf"|(?:{_INTENDED}|is|are|plans?|planning|hopes?|intends?|expects?|aims?)\s+to\b(?<!due to)"
-    r"(?:\s+be\s+\w+)?|(?:is|are)\s+due(?:\s+to\s+be\s+\w+)?|(?:scheduled|set|slated|planned)\s+for"
+    r"(?:\s+be\s+\w+)?|(?:scheduled|set|slated|planned)\s+for"
+    rf"|(?:is|are){_ADVERB}\s+(?:expected|due|likely|scheduled|planned)(?:\s+to\s+be\s+\w+)?"
     r"|(?:postponed|delayed|adjourned|extended|remanded|bailed)\b[^.;]{0,40}?\s(?:until|to)"
     r"|expires|begins|starts|opens|resumes|ha(?:s|ve)(?=\s+until))"
     rf"|(?P<PROBABLY_FUTURE>(?:would|could|should|must|might|may){_ADVERB}(?:\s+be\s+\w+)?"
@@ -60,6 +62,7 @@ _CUE = re.compile(
 _SINCE = re.compile(r"\bsince\s+(?:\w+\s+)?$", re.IGNORECASE)
 # In "the 7 August blasts" and "until June" the date is not that of the verb.
 _LOOSE = re.compile(r"\b(?:the|an?|its|their|until|by|from|for)\s+$", re.IGNORECASE)
+_TIMETABLE = re.compile(r"\b(?:is|are)\s+(?:on\s+)?$")
 _WEAKER = {Tense.PAST: Tense.PROBABLY_PAST, Tense.FUTURE: Tense.PROBABLY_FUTURE}
 
 
@@ -81,6 +84,8 @@ def tense_at(text: str, time: Mention, events: Iterable[Mention]) -> Tense:
     just_before = max(time.start - 24, 0), time.start
     if _SINCE.search(text, *just_before):
         return Tense.PAST
+    if _TIMETABLE.search(text, *just_before):
+        return Tense.PROBABLY_FUTURE
     nearby = {event.end: event for event in events if left <= event.start < right}
     cues = _cues(text, left, right, nearby, time.start)
     before = max((end for end in cues if end <= time.start), default=None)
@@ -96,6 +101,9 @@ def tense_at(text: str, time: Mention, events: Iterable[Mention]) -> Tense:
     elif after is not None:
         tense, between = cues[after], text[time.end : after]
     else:
+        return Tense.UNKNOWN
+    # "Will report third-quarter results" does not say when the quarter is.
+    if time.text.endswith("-quarter") and tense in (Tense.FUTURE, Tense.PROBABLY_FUTURE):
         return Tense.UNKNOWN
     if loose or len(between.split()) > _FAR_WORDS or (tense is Tense.PAST and " to " in between):
         return _WEAKER.get(tense, tense)

@@ -57,6 +57,9 @@ _ZONE = (
 _MERIDIEM = r"([ap])(?:\. ?m\b\.?|m)"
 _HMS = r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d{1,9})?)?"
 _OFFSET = r"(?:z|(?<=:\d\d:\d\d) ?[+-](?:0\d|1[0-4]):?[03]0|\+\d\d:?\d\d)?"
+_ACCOUNTING = r"(?:fiscal|financial|calendar)"
+_WHICH_HALF = r"(?:first|second|1st|2nd|last|latter)"
+_NOT_A_YEAR = r"(?:'?\d+0'?s|\w+ties|(?:\w+[- ])?century|decade|month|week)\b"
 _POST_OP = r"post-? ?op(?:erative)?"
 _ADVERBS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week"}
 _ADVERBS |= {"fortnightly": "fortnight", "monthly": "month", "quarterly": "quarter"}
@@ -161,12 +164,13 @@ _DATES: list[Term] = [
         lambda nth, era: {"literal": f"{'BC' if era else ''}{whole(nth) - 1:02}"},
     ),
     (
-        rf"({ORDINAL}|final)[- ](?:fiscal[- ])?quarter",
+        rf"(?:fiscal )?({ORDINAL}|final)[- ](?:fiscal[- ])?quarter",
         lambda nth: division_slots(Grain.QUARTER, nth),
     ),
     (r"last quarter(?= of\b)", division_slots(Grain.QUARTER, "last")),
     (r"q([1-4])", lambda nth: division_slots(Grain.QUARTER, nth)),
-    (r"(first|second|1st|2nd|last|latter)[- ]half", lambda nth: division_slots(Grain.HALF, nth)),
+    (rf"{_WHICH_HALF} half of(?= (?:the|this|last|next) {_NOT_A_YEAR})", {"edge": True}),
+    (rf"({_WHICH_HALF})[- ]half", lambda nth: division_slots(Grain.HALF, nth)),
     (r"h([12])(?= \d{4})", lambda nth: division_slots(Grain.HALF, nth)),
     (rf"({any_of(SEASON_NAMES)})(?:time)?", season_slots),
     (rf"({any_of(SEASON_NAMES)})s", lambda name: season_slots(name) | {"recurring": True}),
@@ -189,9 +193,14 @@ _AMOUNTS: list[Term] = [
         rf"({CARDINAL}|an?) ({_ANY_UNIT}) and a half",
         lambda count, unit: amounts_slots(number(count) + 0.5, unit),
     ),
+    (
+        rf"({ORDINAL}) (?:straight|consecutive|successive) ({_UNIT})",
+        lambda nth, unit: amounts_slots(whole(nth), unit),
+    ),
     (rf"(?:a )?couple (?:of )?{_KIND}({_PLURAL})", lambda unit: amounts_slots(2, unit)),
     (rf"{_FEW}[- ]{_KIND}({_PLURAL}|{_UNIT})", lambda unit: amounts_slots(None, unit)),
     (
+        r"(?!(?:19|20)\d\d (?:fiscal )?(?:second|quarter)\b|(?:19|20)\d\d (?:fiscal|financial) )"
         rf"(?:{CARDINAL}(?: to | or |-(?=\d)))?({CARDINAL})(?:-| |(?<=\d)){_KIND}({_ANY_UNIT})"
         r"(?:[- ](?:long|old))?",
         lambda count, unit: amounts_slots(number(count), unit),
@@ -203,7 +212,11 @@ _AMOUNTS: list[Term] = [
     (rf"({_PLURAL})(?:-(?:long|old))?", lambda unit: amounts_slots(None, unit)),
 ]
 _YEARS: list[Term] = [
-    (r"(?:the year |fy ?)?(1\d{3}|2[01]\d\d)(?![.,]\d|%)", year_slots),
+    (
+        rf"(?:the year |fy ?|{_ACCOUNTING}(?: year)? )?(1\d{{3}}|2[01]\d\d)(?![.,]\d|%)"
+        rf"(?: {_ACCOUNTING} year)?",
+        year_slots,
+    ),
     (r"(?:'|fy ?)(\d\d)", year_slots),
     (
         rf"(eighteen|nineteen|twenty)[- ](?=ten|eleven|twelve|\w+teen|\w+ty)({SMALL})",
@@ -227,13 +240,13 @@ _WORDS: list[Term] = [
     (r"mid-?(year|week|month)", lambda unit: unit_slots(unit) | {"edge": True}),
     (r"new year", {"unit": Grain.YEAR, "pointer": Pointer.COMING}),
     (rf"{_KIND}({_UNIT})", unit_slots),
-    (r"ago", {"direction": Direction.AGO}),
+    (r"(?:or so )?ago", {"direction": Direction.AGO}),
     (r"from (?:now|today)|hence", {"direction": Direction.HENCE}),
     (
         r"earlier|before(?:hand)?|previously|prior(?! (?:day|week|month|year))",
         {"direction": Direction.EARLIER},
     ),
-    (r"later|after(?:wards?)?|thereafter", {"direction": Direction.LATER}),
+    (r"(?:or so )?later|after(?:wards?)?|thereafter", {"direction": Direction.LATER}),
     (
         r"(?:right |just )?now(?:adays)?|currently|presently|these days|(?:at |the )present"
         r"|(?:at )?(?:the|this) moment",

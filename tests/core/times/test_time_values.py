@@ -327,3 +327,49 @@ def test_a_duration_that_marks_a_point_keeps_its_length_and_gains_an_offset():
     assert (values(document), offsets(document)) == (["P2D"], [("event:e1", 2)])
     document = given("On [day 2] she fell. After [three days] she walked.", None)
     assert (document.times[1].value, offsets(document)[1]) == ("P3D", ("admission", 4))
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("The talks are expected in [December].", {"December": "2013-12"}),
+        ("Banks are not due to reopen until Tuesday.", {"Tuesday": "2013-03-26"}),
+        ("A vote is likely Tuesday.", {"Tuesday": "2013-03-26"}),
+        ("The vote is on Sunday.", {"Sunday": "2013-03-24"}),
+        ("The game on Saturday is sold out.", {"Saturday": "2013-03-23"}),
+        ("The game on Monday is under review.", {"Monday": "2013-03-18"}),
+        ("It will report fourth-quarter results.", {"fourth-quarter": "2012-Q4"}),
+        ("It will open in the fourth quarter.", {"the fourth quarter": "2013-Q4"}),
+        ("A charge fell in the 2008 second quarter.", {"2008 second quarter": "2008-Q2"}),
+        ("It earned less in the [2008 quarter].", {"2008 quarter": "2008"}),
+        ("Its fiscal third-quarter profit fell.", {"fiscal third-quarter": "2012-Q3"}),
+        ("The budget for [fiscal year 2014] passed.", {"fiscal year 2014": "2014"}),
+        ("Sales rose in the [2011 financial year].", {"the 2011 financial year": "2011"}),
+        ("It fell for the third straight year.", {"the third straight year": "P3Y"}),
+        ("It left a week or so ago.", {"a week or so ago": "2013-W11"}),
+        ("They meet on [Tuesday nights].", {"Tuesday nights": "XXXX-WXX-2TNI"}),
+        ("They objected that four days was harsh.", {"four days": "P4D"}),
+        ("It grew in the last half of the 1980s.", {"the last half of the 1980s": "198"}),
+        ("It imports [three-quarters] of its food.", {}),
+        ("It imports three quarters of its food.", {}),
+        ("They march on [Founders Day].", {}),
+        (
+            "It burned in the early hours of Monday morning.",
+            {"the early hours of Monday morning": "2013-03-18TMO"},
+        ),
+        (
+            "Claims fell in [the week] ending March 9.",
+            {"the week": "2013-W10", "March 9": "2013-03-09"},
+        ),
+        (
+            "Profit fell in the third quarter from the year-ago quarter.",
+            {"the third quarter": "2012-Q3", "the year-ago quarter": "2011-Q3"},
+        ),
+        (
+            "The firm, founded in May 1998, said that it had sold the unit in January.",
+            {"May 1998": "1998-05", "January": "2013-01"},
+        ),
+    ],
+)
+def test_the_wording_of_news_and_accounts(marked, expected):
+    assert {time.text: time.value for time in found(marked).times} == expected
