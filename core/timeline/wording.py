@@ -48,6 +48,16 @@ _NEGATION = re.compile(
 _MODAL = re.compile(
     r"\b(?:would|could|might|may|must|should)(?: (?:be|have|been|also|still|\w+ly))*$"
 )
+_ENDS = re.compile(
+    r"(?:(?:,|,? and)(?: (?!(?:was|were|he|she|it|the)\b)[\w-]+){1,3}){0,4}"
+    r"(?: (?:was|were|had|has|have|been|then|also|soon|later|\w+ly))*"
+    r" (?:resolved|subsided|disappeared|abated|ceased|stopped|discontinued|withdrawn)\b"
+)
+_END_OF = re.compile(
+    r"(?<!no )(?:resolution|disappearance|cessation|discontinuation|withdrawal) of "
+    r"(?:[\w-]+,? ){0,3}$",
+    re.IGNORECASE,
+)
 _FUTURE = ("will", "shall", "'ll", "wo", "none", "")
 
 
@@ -70,9 +80,9 @@ class Phrase(NamedTuple):
 
 def status(document: Document, event: Mention) -> Status:
     """By the event's polarity and modality. Cue words add what a model missed or a file lacks."""
-    if (event.polarity or "").upper() == "NEG":
-        return Status.NEGATED
     guessed = event.confidence is not None and event.provenance is not Provenance.PERSON
+    if (event.polarity or "").upper() == "NEG" and not (guessed and _ended(document.text, event)):
+        return Status.NEGATED
     if guessed or event.polarity is None:
         left = " ".join(plain(document.text[max(event.start - _CONTEXT, 0) : event.start]).split())
         if _negates(left + " ", event):
@@ -176,6 +186,13 @@ def _closing(words: Sequence[str], room: int) -> list[str]:
 def _fit(words: Sequence[str], room: int) -> list[str]:
     lengths = accumulate(len(word) + 1 for word in words)
     return [word for word, length in zip(words, lengths, strict=True) if length <= room]
+
+
+def _ended(text: str, event: Mention) -> bool:
+    """MACCROBAT marks "the fever resolved" as negative too, but that fever did occur."""
+    left = " ".join(plain(text[max(event.start - _CONTEXT, 0) : event.start]).split()) + " "
+    right = re.sub(r"\s+", " ", plain(text[event.end : event.end + _CONTEXT]))
+    return bool(_ENDS.match(right) or _END_OF.search(left))
 
 
 def _negates(left: str, event: Mention) -> bool:

@@ -136,6 +136,19 @@ def test_negated_and_hypothetical_events():
     ]
 
 
+def test_what_has_ended_did_occur():
+    guessed = {"polarity": "NEG", "confidence": 0.9, "type": "PROBLEM"}
+    document = story(
+        "The [fever] and [cough] gradually resolved. There was no [rash] and the drug was stopped. "
+        "Tests showed resolution of the [effusion]. She had no [pain], and the drip stopped. "
+        "The [itch] ceased.",
+        **dict.fromkeys(("fever", "cough", "rash", "effusion", "pain"), guessed),
+        itch=guessed | {"provenance": Provenance.PERSON},
+    )
+    negated = [e.text for e in document.events if status(document, e) is Status.NEGATED]
+    assert negated == ["rash", "pain", "itch"]
+
+
 def test_cues_overrule_a_model_but_not_a_person():
     guessed = {"polarity": "POS", "confidence": 0.9}
     document = story(
