@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from timeloom.core.errors import TimeloomError
 from timeloom.models.system import Progress
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
+# While it loads a model, transformers changes torch's defaults for every thread.
+_LOADING = threading.Lock()
 _REMEDY = (
     f"To work from a local copy, put the model's {', '.join(_FILES)} in a folder and set "
     "TIMELOOM_BACKBONE to that folder."
@@ -73,9 +76,10 @@ def load_backbone(name: str, layers: int | None = None, progress: Progress | Non
     logging.disable_progress_bar()
     depth = {"num_hidden_layers": layers} if layers else {}
     try:
-        model, report = AutoModel.from_pretrained(
-            folder, add_pooling_layer=False, output_loading_info=True, **depth
-        )
+        with _LOADING:
+            model, report = AutoModel.from_pretrained(
+                folder, add_pooling_layer=False, output_loading_info=True, **depth
+            )
     except Exception as error:  # as above
         raise TimeloomError(f"Cannot load the backbone in {folder}: {error}") from error
     if report["missing_keys"]:

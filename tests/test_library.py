@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 import textwrap
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -107,3 +109,25 @@ def test_the_default_constraints_are_met_on_the_first_sample(news):
     inference = news(samples()[0].document).to_dict()["inference"]
     assert inference["converged"]
     assert {constraint["status"] for constraint in inference["constraints"]} == {"met"}
+
+
+def test_a_long_text_keeps_no_short_one_waiting(news, monkeypatch):
+    alone = news(STORY).to_dict()
+    engine = news._scorer.load().engine
+    encode, begun, finish = engine.encode, threading.Event(), threading.Event()
+
+    def held_up(windows):
+        if not begun.is_set():
+            begun.set()
+            assert finish.wait(120)
+        return encode(windows)
+
+    monkeypatch.setattr(engine, "encode", held_up)
+    with ThreadPoolExecutor(2) as threads:
+        long = threads.submit(news, STORY + " " * 30_000)
+        assert begun.wait(120)
+        try:
+            assert threads.submit(news, STORY).result(60).to_dict() == alone
+        finally:
+            finish.set()
+        assert long.result().to_dict()["relations"] == alone["relations"]

@@ -17,17 +17,23 @@ from timeloom.core.scores import Scores
 from timeloom.models import system
 from timeloom.models.system import Progress, System
 
+_LONG = 20_000  # characters
+
 
 class Scorer:
-    """One bundle's model. Threads may share it: they take turns."""
+    """One bundle's model, which threads may share.
+
+    Long texts take turns among themselves, and so do short ones. A book then keeps nobody's story
+    waiting, and memory holds one book's work at most.
+    """
 
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
         self._system: System | None = None
-        self._lock = threading.RLock()
+        self._loading, self._short, self._long = (threading.Lock() for _ in range(3))
 
     def load(self, progress: Progress | None = None) -> System:
-        with self._lock:
+        with self._loading:
             if self._system is None:
                 self._system = system.load_system(self.bundle, progress)
             return self._system
@@ -59,7 +65,7 @@ class Scorer:
         progress: Progress | None = None,
     ) -> list[Scores]:
         bare = [_bare(document, keep_mentions) for document in documents]
-        with self._lock:
+        with self._long if sum(len(item.text) for item in bare) > _LONG else self._short:
             return self.load(progress).score(bare, keep_mentions)
 
 
