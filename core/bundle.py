@@ -63,10 +63,15 @@ class Bundle:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever its scores could."""
+        """Changes with its config and weights, and with those of a bundle that it relies on."""
         digest = hashlib.sha256(json.dumps(self.config, sort_keys=True).encode())
-        if (weights := self.folder / WEIGHTS).exists():
-            digest.update(weights.read_bytes())
+        files = [self.folder / WEIGHTS]
+        match self.config:
+            case {"model": {"mentions_from": str(name)}}:
+                other = available_bundles().get(name, Path(name))
+                files += [other / CONFIG, other / WEIGHTS]
+        for file in filter(Path.exists, files):
+            digest.update(file.read_bytes())
         return digest.hexdigest()[:16]
 
     @cached_property

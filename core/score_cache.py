@@ -7,6 +7,7 @@ import io
 import json
 import shutil
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -69,12 +70,15 @@ def load_scores(file: Path | BinaryIO, document: Document) -> Scores:
 def cached_path(fingerprint: str, document: Document, keep_mentions: bool) -> Path:
     given = [item_to_dict(mention) for mention in document.mentions] if keep_mentions else None
     variant = hashlib.sha256(json.dumps(given).encode()).hexdigest()[:16]
-    return _text_folder(document.text) / f"{fingerprint}-{variant}.npz"
+    return _text_folder(document.text) / f"{_code_digest()}-{fingerprint}-{variant}.npz"
 
 
 def store_scores(path: Path, scores: Scores) -> None:
-    """Write one entry, and drop the oldest texts once there are too many."""
+    """Write one entry. Drop other code's entries, and the oldest texts once there are too many."""
     write_atomically(path, dump_scores(scores))
+    for entry in path.parent.glob("*.npz"):
+        if not entry.name.startswith(_code_digest()):
+            entry.unlink(missing_ok=True)
     if len(folders := list(path.parent.parent.iterdir())) > _MAX_TEXTS:
         for folder in sorted(folders, key=lambda item: item.stat().st_mtime)[: _MAX_TEXTS // 10]:
             shutil.rmtree(folder, ignore_errors=True)
@@ -83,6 +87,15 @@ def store_scores(path: Path, scores: Scores) -> None:
 def forget_scores(text: str) -> None:
     """Remove every bundle's cached scores for a text."""
     shutil.rmtree(_text_folder(text), ignore_errors=True)
+
+
+@cache
+def _code_digest() -> str:
+    """Sentences and time spans come from code, so an upgrade can change an old bundle's scores."""
+    root, digest = Path(__file__).parent.parent, hashlib.sha256()
+    for file in sorted([*(root / "core").rglob("*.py"), *(root / "models").rglob("*.py")]):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:8]
 
 
 def _text_folder(text: str) -> Path:

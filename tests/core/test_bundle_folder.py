@@ -5,7 +5,7 @@ import pytest
 
 from timeloom import Document, TimeloomError
 from timeloom.core.algebra import NEWS
-from timeloom.core.bundle import available_bundles, open_bundle
+from timeloom.core.bundle import Bundle, available_bundles, open_bundle
 from timeloom.core.corpora.load import load_corpus
 from timeloom.core.document import Kind, Mention
 from timeloom.core.score_cache import cached_path, forget_scores, load_scores, store_scores
@@ -65,3 +65,22 @@ def test_cached_scores_come_back_until_they_are_forgotten():
     assert np.array_equal(again.tree[0].probabilities, node.probabilities)
     forget_scores(bare.text)
     assert not path.exists()
+
+
+def test_scores_cached_by_other_code_are_dropped_unread(monkeypatch):
+    document = Document("Snow fell.")
+    store_scores(old := cached_path("model", document, False), Scores(document))
+    monkeypatch.setattr("timeloom.core.score_cache._code_digest", lambda: "upgraded")
+    new = cached_path("model", document, False)
+    assert not new.exists()
+    store_scores(new, Scores(document))
+    assert list(old.parent.iterdir()) == [new]
+
+
+def test_a_parser_changes_with_the_bundle_that_finds_its_nodes(tmp_path):
+    tagger = tmp_path / "tagger"
+    tagger.mkdir()
+    config = {"model": {"mentions_from": str(tagger)}}
+    before = Bundle(tmp_path, config).fingerprint
+    (tagger / "model.safetensors").write_bytes(b"trained again")
+    assert Bundle(tmp_path, config).fingerprint != before
