@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from timeloom.core.document import DCT, Document, Kind, Mention
@@ -22,6 +24,9 @@ _DAY = 86_400
 _UNITS = (("year", 365.25), ("month", 30.44), ("week", 7), ("day", 1), ("hour", 1 / 24))
 # "Day 3" and "POD 2" make sense away from their sentence, as "the next day" does not.
 _NUMBERED = re.compile(r"\b(?:day|POD|week|age|aged)\W*\d", re.IGNORECASE)
+_APPOSED = re.compile(r"\s*(?:,|--?|[\u2013\u2014])\s*(?:(?:just|only|exactly|barely)\s+)?\Z")
+_BOUND = re.compile(r"more|less|fewer|at\s+least|up\s+to|over|under", re.IGNORECASE)
+_LAST_DAY = datetime.max.toordinal() - 400
 
 
 class Anchor(NamedTuple):
@@ -96,6 +101,7 @@ def choose_axis(document: Document, scales: Mapping[str, Sequence[Anchor]]) -> A
             node = mention.id if mention.kind is Kind.TIME else given_date(mention.value)
             if anchor := _dated(node, mention.value):
                 anchors[node] = anchor
+    anchors |= {anchor.node: anchor for _, anchor in counted_back(document)}
     ends = [link.target for link in document.relations] + [edge.parent for edge in document.tree]
     if not anchors and scales and DCT not in ends:
         origin = max(scales, key=lambda name: len(scales[name]))
@@ -131,6 +137,34 @@ def relative_offset(time: Mention) -> tuple[str, float, float] | None:
         case {"anchor": str(origin), "days": int(days) | float(days), "span": int(n) | float(n)}:
             return (origin, days, n) if abs(days) < 1e9 and days < days + n < 1e9 else None
     return None
+
+
+def counted_back(document: Document) -> Iterator[tuple[str, Anchor]]:
+    """(event, its date) for "on Tuesday, two days after the dam burst"."""
+    for date, lapse in pairwise(sorted(document.times, key=lambda time: time.start)):
+        offset = relative_offset(lapse)
+        if not (offset and date.value and _APPOSED.match(document.text, date.end, lapse.start)):
+            continue
+        origin, days, span = offset
+        event, dated = origin.removeprefix("event:"), _dated(date.id, date.value)
+        if event not in document.by_id or not dated or dated.end - dated.start > _DAY:
+            continue
+        first = dated.start // _DAY - math.ceil(days + span - 1)
+        middle = round(first + (span - 1) / 2)
+        # A lapse of hours may or may not cross midnight.
+        whole = span > 1 or (span == 1 and days == round(days))
+        if whole and first >= 0 and middle < _LAST_DAY and not _BOUND.match(lapse.text):
+            day = datetime.fromordinal(middle + 1).date().isoformat()
+            label, value = (value_label(day), day) if span == 1 else (_about(day, span), None)
+            start, end = first * _DAY, (first + round(span)) * _DAY
+            yield (
+                event,
+                Anchor(given_date(value or f"{day} ±{span / 2:.0f}"), start, end, label, value),
+            )
+
+
+def _about(day: str, span: float) -> str:
+    return f"about {value_label(day if span < 28 else day[:7] if span < 365 else day[:4])}"
 
 
 def value_label(value: str) -> str:

@@ -12,7 +12,15 @@ from timeloom.core.algebra import INTERSECTS, MATRES, SAME, TIMEML, TREE, VAGUE,
 from timeloom.core.document import DCT, ROOT, Document, Kind, Provenance, TreeEdge
 from timeloom.core.scores import PairScores
 from timeloom.core.timeline import clauses
-from timeloom.core.timeline.axis import NOW, Anchor, Axis, given_date, origin_day, relative_offset
+from timeloom.core.timeline.axis import (
+    NOW,
+    Anchor,
+    Axis,
+    counted_back,
+    given_date,
+    origin_day,
+    relative_offset,
+)
 
 # What a timeline can say of two nodes, the most informative first.
 ORDERS = LabelSet(
@@ -168,7 +176,10 @@ def _tree(document: Document, axis: Axis, thresholds: Thresholds) -> Iterator[Ev
 
 
 def _wording(document: Document, axis: Axis) -> Iterator[Evidence]:
-    """For predictions alone: a gold or imported document says no more than its own links."""
+    for node, anchor in counted_back(document):
+        if anchor.node in axis.anchors:
+            yield Evidence(node, "IS_INCLUDED", anchor.node, clauses.CONFIDENCE, Basis.WORDING)
+    # For predictions alone: a gold or imported document says no more than its own links.
     if any(link.scores for link in document.relations) or any(e.confidence for e in document.tree):
         for event, time in clauses.dated_in_clause(document):
             if time.id in axis.anchors:

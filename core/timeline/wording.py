@@ -51,10 +51,10 @@ _MODAL = re.compile(
 _ENDS = re.compile(
     r"(?:(?:,|,? and)(?: (?!(?:was|were|he|she|it|the)\b)[\w-]+){1,3}){0,4}"
     r"(?: (?:was|were|had|has|have|been|then|also|soon|later|\w+ly))*"
-    r" (?:resolved|subsided|disappeared|abated|ceased|stopped|discontinued|withdrawn)\b"
+    r" (?:resolved|subsided|disappeared|abated|ceased|stopped|discontinued|withdrawn|removed)\b"
 )
 _END_OF = re.compile(
-    r"(?<!no )(?:resolution|disappearance|cessation|discontinuation|withdrawal) of "
+    r"(?<!no )(?:resolution|disappearance|cessation|discontinuation|withdrawal|removal) of "
     r"(?:[\w-]+,? ){0,3}$",
     re.IGNORECASE,
 )

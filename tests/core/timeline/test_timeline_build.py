@@ -199,3 +199,21 @@ def test_it_agrees_with_the_closure_on_random_links(section, monkeypatch):
         for a, b in combinations(nodes, 2):
             for meaning in ORDERS.meanings.values():
                 assert timeline.points.entails(a, meaning, b) == closure.entails(a, meaning, b)
+
+
+@pytest.mark.parametrize(
+    ("lapse", "expected"),
+    [
+        (", {two days} after", ("on 12 May 2024", "2024-05-12", "2024-05-12")),
+        (", just {a day} before", ("on 15 May 2024", "2024-05-15", "2024-05-15")),
+        (", {three weeks} after", ("about 23 Apr 2024", "2024-04-20", "2024-04-26")),
+        (", {three hours} after", (None, None, None)),
+        (", {more than two days} after", (None, None, None)),
+        (", {9,000 years} after", (None, None, None)),
+        (" and again {two days} after", (None, None, None)),
+    ],
+)
+def test_a_date_and_a_lapse_date_the_event_counted_from(lapse, expected):
+    marked = f"They [left] on {{Tuesday}}{lapse} the dam [burst]."
+    bounds = timeline_of(story(marked, date="2024-05-14")).bounds("burst")
+    assert (bounds.when, bounds.earliest, bounds.latest) == expected
