@@ -13,6 +13,7 @@ from timeloom.core.times.grammar import parse
 from timeloom.core.times.phrase import Amount, Direction, Phrase, Pointer
 
 _THROUGHOUT = re.compile(r"\b(?:over|in|within|for|during|throughout)\s+$", re.IGNORECASE)
+_ANY = re.compile(r"\ban?\s+(?:typical|average|normal|given|single)\s+$")
 _AFTER = re.compile(r"\bafter\s+$", re.IGNORECASE)
 _AT = re.compile(r"\b(?:at|on)\s+(?:(?:the|his|her|a)\s+)?$", re.IGNORECASE)
 _FOLLOW_UP = re.compile(r"'?\s+(?:of\s+)?follow[- ]?up\b")
@@ -60,7 +61,8 @@ def _usage(text: str, time: Mention) -> Usage:
     if phrase.unit is None or phrase.edge:
         return Usage(phrase)
     one = Phrase(amounts=(Amount(1, phrase.unit),))
-    if _is_stretch(text, time, phrase):
+    any_one = phrase.pointer is None and _ANY.search(text, max(time.start - 32, 0), time.start)
+    if any_one or _is_stretch(text, time, phrase):
         return Usage(one)
     if phrase.pointer is None and link_after(text, time.start, time.end):
         return _of_amount(text, time, one)

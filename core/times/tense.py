@@ -41,16 +41,19 @@ _IRREGULAR = (
     "|slept|burst|quit|hit|beat|swore|sang|taught|sought"
 )
 _INTENDED = r"(?:re)?scheduled|expected|due|set|slated|planned|going|likely|poised|supposed"
+_FORESEEN = r"due|expected|likely|scheduled|planned|forecast"
 _ADVERB = r"(?:\s+(?:not|also|then|now|\w+ly))?"
 _CUE = re.compile(
     rf"\b(?:(?P<UNKNOWN>(?:was|were|had{_ADVERB}\s+been){_ADVERB}\s+(?:{_INTENDED})\s+(?:to|for)"
     r"(?:\s+be\s+\w+|\s+\w+)?|is|are|says)"
-    rf"(?!{_ADVERB}\s+(?:to|due|expected|likely|scheduled|planned)\b)"
+    rf"(?!{_ADVERB}\s+(?:to|{_FORESEEN})\b)"
     rf"|(?P<FUTURE>(?:will|shall|won't|(?<=')ll){_ADVERB}(?:\s+(?:be|have)\s+\w+)?"
     rf"|(?:{_INTENDED}|is|are|plans?|planning|hopes?|intends?|expects?|aims?)\s+to\b(?<!due to)"
     r"(?:\s+be\s+\w+)?|(?:scheduled|set|slated|planned)\s+for"
-    rf"|(?:is|are){_ADVERB}\s+(?:expected|due|likely|scheduled|planned)(?:\s+to\s+be\s+\w+)?"
-    r"|(?:postponed|delayed|adjourned|extended|remanded|bailed)\b[^.;]{0,40}?\s(?:until|to)"
+    rf"|(?:is|are){_ADVERB}\s+(?:{_FORESEEN})(?:\s+to\s+be\s+\w+)?"
+    r"|(?:when|before|until)\s+\w+\s+(?:is|are)\s+\w+|(?:gave|given|gives)\b[^.;]{0,40}?\suntil"
+    r"|(?:postponed|delayed|adjourned|extended|remanded|bailed|pushed\s+back|put\s+off)\b"
+    r"[^.;]{0,40}?\s(?:until|to)"
     r"|expires|begins|starts|opens|resumes|ha(?:s|ve)(?=\s+until))"
     rf"|(?P<PROBABLY_FUTURE>(?:would|could|should|must|might|may){_ADVERB}(?:\s+be\s+\w+)?"
     r"(?!\s+have\b)|to\s+be\s+\w+|scheduled|planned|due(?!\s+to)|payable|effective|upcoming"
@@ -63,6 +66,7 @@ _SINCE = re.compile(r"\bsince\s+(?:\w+\s+)?$", re.IGNORECASE)
 # In "the 7 August blasts" and "until June" the date is not that of the verb.
 _LOOSE = re.compile(r"\b(?:the|an?|its|their|until|by|from|for)\s+$", re.IGNORECASE)
 _TIMETABLE = re.compile(r"\b(?:is|are)\s+(?:on\s+)?$")
+_MISSED = re.compile(r"\b(?:miss\w*|passed|past|after|met|expired|ignor\w+)\b")
 _WEAKER = {Tense.PAST: Tense.PROBABLY_PAST, Tense.FUTURE: Tense.PROBABLY_FUTURE}
 
 
@@ -84,7 +88,10 @@ def tense_at(text: str, time: Mention, events: Iterable[Mention]) -> Tense:
     just_before = max(time.start - 24, 0), time.start
     if _SINCE.search(text, *just_before):
         return Tense.PAST
-    if _TIMETABLE.search(text, *just_before):
+    deadline = text.endswith(" a ", 0, time.start) and text.startswith(" deadline", time.end)
+    if (deadline and not _MISSED.search(text, left, right)) or _TIMETABLE.search(
+        text, *just_before
+    ):
         return Tense.PROBABLY_FUTURE
     nearby = {event.end: event for event in events if left <= event.start < right}
     cues = _cues(text, left, right, nearby, time.start)
