@@ -14,6 +14,7 @@ from timeloom.core.times.dateline import find_dateline
 from timeloom.pages.widgets import messages, session
 from timeloom.pages.widgets.controlled import controlled
 from timeloom.pages.widgets.link import ORIGINS
+from timeloom.pages.widgets.remembering import remembered
 from timeloom.pages.widgets.sample_picker import chosen_sample, pick_sample, sample_source
 from timeloom.pages.widgets.scoring import Source
 from timeloom.sample_docs.catalogue import samples
@@ -54,7 +55,8 @@ def pick_source() -> Source | None:
         date, day_first = None, session.current_settings().day_first
         with messages.plain_errors():
             date = check_date(typed) if typed else None
-        found = find_dateline(source.document.text, day_first)
+        inputs = source.document.text, day_first
+        found = remembered("dateline", inputs, partial(find_dateline, *inputs))
         # In the box, a new text may have replaced the one that the date was typed for.
         if found and found != typed and (not typed or origin == "paste"):
             row.button(
