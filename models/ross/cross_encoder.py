@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Self
 
 import torch
@@ -40,7 +41,7 @@ class CrossEncoder(nn.Module):
         self.tokenizer = load_tokenizer(config.backbone, progress)
         self.tokenizer.enable_truncation(config.window)
         self.backbone = load_backbone(config.backbone, progress=progress)
-        self._lora = bool(config.rank)
+        self._lora, self._bfloat16 = bool(config.rank), False
         if self._lora:
             from peft import LoraConfig, inject_adapter_in_model
 
@@ -94,9 +95,27 @@ class CrossEncoder(nn.Module):
             ).to(self.centre.device)
             for name in ("ids", "type_ids", "attention_mask")
         )
-        output = self.backbone(tokens, attention_mask=present, token_type_ids=segments)
+        rounding = torch.autocast(tokens.device.type, torch.bfloat16) if self._bfloat16 else None
+        with rounding or nullcontext():
+            output = self.backbone(tokens, attention_mask=present, token_type_ids=segments)
         first: Tensor = output.last_hidden_state[:, 0]
         return first - self.centre
+
+    @contextmanager
+    def in_bfloat16(self) -> Iterator[None]:
+        """Round the frozen maps once, as autocast would at every call, and restore them after."""
+        maps = [module for module in self.backbone.modules() if isinstance(module, nn.Linear)]
+        frozen = [w for module in maps for w in module.parameters() if not w.requires_grad]
+        exact = [weight.data for weight in frozen]
+        for weight in frozen:
+            weight.data = weight.data.bfloat16()
+        self._bfloat16 = True
+        try:
+            yield
+        finally:
+            self._bfloat16 = False
+            for weight, data in zip(frozen, exact, strict=True):
+                weight.data = data
 
     def trained_weights(self) -> dict[str, Tensor]:
         named = self.named_parameters()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 import torch
@@ -32,9 +33,8 @@ class Budget(BaseModel):
     batch: int = Field(default=4, gt=0)  # children a step
     children: int | None = Field(default=None, gt=0)  # train on a random sample of this many
     negatives: int | None = Field(default=None, gt=0)  # draw this many wrong parents for each
-    warm_up: int = Field(
-        default=0, ge=0
-    )  # epochs of the ranking layer on the linguistic features alone
+    warm_up: int = Field(default=0, ge=0)  # epochs on the linguistic features alone
+    bfloat16: bool = False  # twice as quick on a CPU that has it, and much slower on others
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,8 @@ def fine_tune(
     def loss(batch: list[Child]) -> Tensor:
         return batch_loss(encoder, batch, budget.negatives)
 
-    fit(encoder, batches, loss, replace(schedule, stage="fine-tuning"), run)
+    with encoder.in_bfloat16() if budget.bfloat16 else nullcontext():
+        fit(encoder, batches, loss, replace(schedule, stage="fine-tuning"), run)
     return encoder
 
 

@@ -130,6 +130,7 @@ def test_a_glove_bundle_needs_no_file_once_trained(trained, tmp_path):
     ("name", "changes"),
     [
         ("ross-bert-ft", {"budget": {"warm_up": 2, "negatives": 3, "batch": 6}, "rate": 0.01}),
+        ("ross-bert-ft", {"budget": {"warm_up": 2, "batch": 6, "bfloat16": True}, "rate": 0.01}),
         ("ross-bert-ft-full", {"budget": {"batch": 6}, "rate": 0.003}),
     ],
 )
