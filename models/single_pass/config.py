@@ -36,6 +36,7 @@ class ModelConfig(BaseModel):
     event_types: tuple[str, ...] = Field(min_length=1)
     sentence_reach: int = Field(1, ge=0)
     mention_threshold: float = Field(0.5, gt=0, lt=1)  # the probability that puts a word in one
+    vague_offset: float = Field(0.0, ge=-10, le=10)  # added to VAGUE's logit after calibration
     attributes: tuple[str, ...] = ()
     dct_pairs: bool = True
     parser: bool = True

@@ -78,7 +78,8 @@ class SinglePass:
         features = graph.describe(rows)
         logits = self._mean_logits(self.heads.members(tree=False), tagged, graph, rows, features)
         relations, starts = logits.tensor_split([self.heads.label_count], 1)
-        shift = config.calibration.vague * torch.tensor([x == VAGUE for x in self.labels.labels])
+        vague = config.calibration.vague + config.vague_offset
+        shift = vague * torch.tensor([x == VAGUE for x in self.labels.labels])
         events = np.flatnonzero(between_events(features))
         order = PairScores(
             MATRES,

@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
-from scipy.optimize import minimize
 from torch import Tensor
-from torch.nn import functional
 
 from timeloom.core.algebra import LABEL_SETS, MATRES, VAGUE
+from timeloom.models.single_pass.calibration import fit_scaling
 from timeloom.models.single_pass.config import Calibration
 from timeloom.models.single_pass.examples import UNLABELLED, Example
 from timeloom.models.single_pass.graph import between_events
 from timeloom.models.single_pass.heads import tagged_spans
 from timeloom.models.single_pass.network import Network
 from timeloom.models.windows import Indices
-
-_FEWEST_TO_CALIBRATE = 50
 
 
 class Validation:
@@ -66,23 +63,13 @@ class Validation:
         return found
 
     def calibration(self) -> Calibration:
-        """Temperature scaling (Guo et al. 2017), with one shift for how often VAGUE is said."""
-        vague = torch.tensor([label == VAGUE for label in self._labels])
-        pairs, shift = self._fit("event pairs", lambda logits, shift: logits + shift * vague)
-        starts, tree = (self._fit(task, lambda x, _: x)[0] for task in ("starts", "event parents"))
+        def fit(task: str, shifted: int | None = None) -> tuple[float, float]:
+            return fit_scaling(*self._table(task), shifted) if task in self._rows else (1.0, 0.0)
+
+        vague = self._labels.index(VAGUE) if VAGUE in self._labels else None
+        pairs, shift = fit("event pairs", vague)
+        starts, tree = fit("starts")[0], fit("event parents")[0]
         return Calibration(pairs=pairs, vague=shift, starts=starts, tree=tree)
-
-    def _fit(self, task: str, shifted: Callable[[Tensor, float], Tensor]) -> tuple[float, float]:
-        if task not in self._rows or len(self._table(task)[1]) < _FEWEST_TO_CALIBRATE:
-            return 1.0, 0.0
-        logits, gold = self._table(task)
-
-        def loss(point: np.typing.NDArray[np.float64]) -> float:
-            scaled = shifted(logits.double() / point[0], point[1])
-            return functional.cross_entropy(scaled, gold).item()
-
-        best = minimize(loss, np.array([1.0, 0.0]), bounds=[(0.3, 10), (-2, 2)]).x
-        return round(float(best[0]), 3), round(float(best[1]), 3)
 
     def _add(self, task: str, logits: Tensor, gold: Indices) -> None:
         if (known := gold != UNLABELLED).any():
