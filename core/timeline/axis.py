@@ -26,7 +26,7 @@ _UNITS = (("year", 365.25), ("month", 30.44), ("week", 7), ("day", 1), ("hour", 
 _NUMBERED = re.compile(r"\b(?:day|POD|week|age|aged)\W*\d", re.IGNORECASE)
 _APPOSED = re.compile(r"\s*(?:,|--?|[\u2013\u2014])\s*(?:(?:just|only|exactly|barely)\s+)?\Z")
 _BOUND = re.compile(r"more|less|fewer|at\s+least|up\s+to|over|under", re.IGNORECASE)
-_LAST_DAY = datetime.max.toordinal() - 400
+_LAST_DAY = datetime.max.toordinal()
 
 
 class Anchor(NamedTuple):
@@ -153,7 +153,7 @@ def counted_back(document: Document) -> Iterator[tuple[str, Anchor]]:
         middle = round(first + (span - 1) / 2)
         # A lapse of hours may or may not cross midnight.
         whole = span > 1 or (span == 1 and days == round(days))
-        if whole and first >= 0 and middle < _LAST_DAY and not _BOUND.match(lapse.text):
+        if whole and 0 <= first < _LAST_DAY - span and not _BOUND.match(lapse.text):
             day = datetime.fromordinal(middle + 1).date().isoformat()
             label, value = (value_label(day), day) if span == 1 else (_about(day, span), None)
             start, end = first * _DAY, (first + round(span)) * _DAY

@@ -217,3 +217,10 @@ def test_a_date_and_a_lapse_date_the_event_counted_from(lapse, expected):
     marked = f"They [left] on {{Tuesday}}{lapse} the dam [burst]."
     bounds = timeline_of(story(marked, date="2024-05-14")).bounds("burst")
     assert (bounds.when, bounds.earliest, bounds.latest) == expected
+
+
+def test_an_imported_lapse_that_runs_off_the_calendar_dates_nothing():
+    relative = {"anchor": "event:burst", "days": -3e6, "span": 3e6}
+    marked = "On {Tuesday=2024-05-14}, {ages} before the dam [burst]."
+    document = story(marked, ages={"extra": {"relative": relative}})
+    assert timeline_of(document).bounds("burst").when is None
