@@ -11,7 +11,7 @@ from timeloom.core.errors import TimeloomError
 from timeloom.core.store.database import SUFFIX, default_project, is_project, known_projects
 from timeloom.core.store.project import Project, annotator_name, default_annotator
 from timeloom.pages.widgets.controlled import controlled
-from timeloom.pages.widgets.labelled_set import remember
+from timeloom.pages.widgets.remembering import remember
 
 _NAMES = ("project", "document", "annotator", "view")
 _PROJECT_NAME = re.compile(r"\w[\w -]{0,59}")

@@ -12,7 +12,7 @@ from timeloom.core.constraints.problem import MIN_PAIRS
 from timeloom.core.store.gold import project_documents
 from timeloom.core.store.project import Project
 from timeloom.pages.widgets import messages, session
-from timeloom.pages.widgets.labelled_set import remember
+from timeloom.pages.widgets.remembering import remember
 
 
 def show_priors(project: Project) -> None:

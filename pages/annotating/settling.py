@@ -15,7 +15,7 @@ from timeloom.core.document import DCT, ROOT, Kind, Mention, Relation
 from timeloom.core.scoring.alignment import Match
 from timeloom.core.store.project import Entry, Project
 from timeloom.pages.widgets import messages
-from timeloom.pages.widgets.labelled_set import remember
+from timeloom.pages.widgets.remembering import remember
 
 _PAGE = 10
 _CONTEXT = 70

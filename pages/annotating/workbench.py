@@ -16,7 +16,7 @@ from timeloom.core.store.journal import Receipt, Request, apply, steps
 from timeloom.core.store.project import Project
 from timeloom.pages.annotating.payload import Json, focus_on, sheet_payload
 from timeloom.pages.widgets import messages, session
-from timeloom.pages.widgets.labelled_set import remember
+from timeloom.pages.widgets.remembering import remember
 
 KEY = "annotate-bench"
 _SCRIPTS = ("dom", "outbox", "model", "text", "actions", "cards", "bulk", "bench")

@@ -21,7 +21,7 @@ from timeloom.pages.error_study.exports import Parts, show_exports
 from timeloom.pages.error_study.sentences import show_cases
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
-from timeloom.pages.widgets.labelled_set import remember
+from timeloom.pages.widgets.remembering import remember
 
 _BARS = 8
 _SELECTION = "errors.selection"

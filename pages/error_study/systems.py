@@ -25,7 +25,8 @@ from timeloom.core.scoring.reports import describe_settings, set_name
 from timeloom.core.scoring.scorecard import Scorecard, Sheet
 from timeloom.pages.widgets import messages, session
 from timeloom.pages.widgets.controlled import controlled
-from timeloom.pages.widgets.labelled_set import corpus_scores, remember
+from timeloom.pages.widgets.labelled_set import corpus_scores
+from timeloom.pages.widgets.remembering import remember
 
 _RAW, _GIVEN = "Raw text", "Given mentions"
 

@@ -14,7 +14,7 @@ from timeloom.core.times.dateline import find_dateline
 from timeloom.pages.widgets import messages, session
 from timeloom.pages.widgets.controlled import controlled
 from timeloom.pages.widgets.link import ORIGINS
-from timeloom.pages.widgets.remembering import remembered
+from timeloom.pages.widgets.remembering import remember
 from timeloom.pages.widgets.sample_picker import chosen_sample, pick_sample, sample_source
 from timeloom.pages.widgets.scoring import Source
 from timeloom.sample_docs.catalogue import samples
@@ -56,7 +56,7 @@ def pick_source() -> Source | None:
         with messages.plain_errors():
             date = check_date(typed) if typed else None
         inputs = source.document.text, day_first
-        found = remembered("dateline", inputs, partial(find_dateline, *inputs))
+        found = remember("dateline", inputs, partial(find_dateline, *inputs))
         # In the box, a new text may have replaced the one that the date was typed for.
         if found and found != typed and (not typed or origin == "paste"):
             row.button(

@@ -14,8 +14,8 @@ from timeloom.core.constraints.settings import Method
 from timeloom.core.constraints.tuning.selection import Rules
 from timeloom.core.imports.table import ScoreTable, score_table_from_bytes
 from timeloom.pages.widgets import session
-from timeloom.pages.widgets.labelled_set import remember
 from timeloom.pages.widgets.link import MAX_BIAS
+from timeloom.pages.widgets.remembering import remember
 
 _METHODS = {Method.GREEDY: "Greedy", Method.STABLE: "Stability and gap"}
 

@@ -27,7 +27,8 @@ from timeloom.core.imports.join import import_scores
 from timeloom.core.imports.table import ScoreTable
 from timeloom.pages.tuning.controls import Options
 from timeloom.pages.widgets import messages, session
-from timeloom.pages.widgets.labelled_set import corpus_scores, remember
+from timeloom.pages.widgets.labelled_set import corpus_scores
+from timeloom.pages.widgets.remembering import remember
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 import streamlit as st
 
@@ -20,17 +18,9 @@ from timeloom.core.paths import data_folder
 from timeloom.core.scores import Scores
 from timeloom.core.store.gold import known_projects
 from timeloom.pages.widgets import messages, session
+from timeloom.pages.widgets.remembering import remember
 
 UPLOAD = "upload"
-_Value = TypeVar("_Value")
-
-
-def remember(slot: str, key: object, make: Callable[[], _Value], keep: int = 1) -> _Value:
-    """The last few results, by keys that need only be comparable, in this visitor's session."""
-    kept: list[tuple[object, _Value]] = st.session_state.setdefault(f"remembered.{slot}", [])
-    entry = next((entry for entry in kept if entry[0] == key), None) or (key, make())
-    kept[:] = [*(other for other in kept if other is not entry), entry][-keep:]
-    return entry[1]
 
 
 def pick_labelled_set(key: str, *, allow_test: bool = True) -> Corpus | None:

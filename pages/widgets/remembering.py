@@ -1,4 +1,7 @@
-"""Work that a run of the page can skip, because a slider has not touched what it depends on."""
+"""Work that a run of the page can skip, because nothing that it depends on has changed.
+
+Streamlit's caches are shared by all visitors and outlive them, so they must hold no user's text.
+"""
 
 from __future__ import annotations
 
@@ -7,15 +10,12 @@ from typing import TypeVar
 
 import streamlit as st
 
-_Result = TypeVar("_Result")
+_Value = TypeVar("_Value")
 
 
-def remembered(slot: str, inputs: object, compute: Callable[[], _Result]) -> _Result:
-    """The slot's last result, if ``inputs`` equal its last ones.
-
-    Streamlit's caches are shared by all visitors and outlive them, so they must hold no text.
-    """
-    slots: dict[str, tuple[object, _Result]] = st.session_state.setdefault("remembered", {})
-    if slot not in slots or slots[slot][0] != inputs:
-        slots[slot] = inputs, compute()
-    return slots[slot][1]
+def remember(slot: str, key: object, make: Callable[[], _Value], keep: int = 1) -> _Value:
+    """The last few results, by keys that need only be comparable, in this visitor's session."""
+    kept: list[tuple[object, _Value]] = st.session_state.setdefault(f"remembered.{slot}", [])
+    entry = next((entry for entry in kept if entry[0] == key), None) or (key, make())
+    kept[:] = [*(other for other in kept if other is not entry), entry][-keep:]
+    return entry[1]

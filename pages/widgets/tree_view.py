@@ -15,7 +15,7 @@ from timeloom.core.timeline.labelling import in_words, node_name
 from timeloom.core.timeline.tree_scene import DERIVED_NOTE, FOLD, parent_choices, tree_scene
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.graph import OnClick, draw_graph, scene_network
-from timeloom.pages.widgets.remembering import remembered
+from timeloom.pages.widgets.remembering import remember
 
 
 def show_tree(
@@ -45,7 +45,7 @@ def show_tree(
     tree = fold_tree(document, opened, minor=minor, reveal={*changed, selected or ROOT})
     scores = next((node for node in node_scores or () if node.child == selected), None)
     drawn = document.text, document.date, document.mentions, tree, width, set(changed)
-    scene = remembered(
+    scene = remember(
         key,
         (*drawn, scores and (scores.child, parent_choices(scores))),
         lambda: tree_scene(document, tree, width=width, changed=changed, selected=scores),
