@@ -84,7 +84,7 @@ def status(document: Document, event: Mention) -> Status:
     if (event.polarity or "").upper() == "NEG" and not (guessed and _ended(document.text, event)):
         return Status.NEGATED
     if guessed or event.polarity is None:
-        left = " ".join(plain(document.text[max(event.start - _CONTEXT, 0) : event.start]).split())
+        left = _left_of(document.text, event)
         if _negates(left + " ", event):
             return Status.NEGATED
         if _MODAL.search(left[-40:]):
@@ -188,11 +188,14 @@ def _fit(words: Sequence[str], room: int) -> list[str]:
     return [word for word, length in zip(words, lengths, strict=True) if length <= room]
 
 
+def _left_of(text: str, event: Mention) -> str:
+    return " ".join(plain(text[max(event.start - _CONTEXT, 0) : event.start]).split())
+
+
 def _ended(text: str, event: Mention) -> bool:
     """MACCROBAT marks "the fever resolved" as negative too, but that fever did occur."""
-    left = " ".join(plain(text[max(event.start - _CONTEXT, 0) : event.start]).split()) + " "
     right = re.sub(r"\s+", " ", plain(text[event.end : event.end + _CONTEXT]))
-    return bool(_ENDS.match(right) or _END_OF.search(left))
+    return bool(_ENDS.match(right) or _END_OF.search(_left_of(text, event) + " "))
 
 
 def _negates(left: str, event: Mention) -> bool:

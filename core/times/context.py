@@ -61,8 +61,7 @@ def _usage(text: str, time: Mention) -> Usage:
     if phrase.unit is None or phrase.edge:
         return Usage(phrase)
     one = Phrase(amounts=(Amount(1, phrase.unit),))
-    any_one = phrase.pointer is None and _ANY.search(text, max(time.start - 32, 0), time.start)
-    if any_one or _is_stretch(text, time, phrase):
+    if _is_stretch(text, time, phrase):
         return Usage(one)
     if phrase.pointer is None and link_after(text, time.start, time.end):
         return _of_amount(text, time, one)
@@ -71,6 +70,8 @@ def _usage(text: str, time: Mention) -> Usage:
 
 def _is_stretch(text: str, time: Mention, phrase: Phrase) -> bool:
     """Whether one unit is a length: "over the next year" against "the next year, she left"."""
+    if phrase.pointer is None and _ANY.search(text, max(time.start - 32, 0), time.start):
+        return True
     if phrase.unit is Grain.WEEKEND or not phrase.definite:
         return False
     if phrase.pointer in (Pointer.LAST, Pointer.NEXT, Pointer.COMING):
