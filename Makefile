@@ -25,7 +25,7 @@ lint: setup
 	$(BIN)/ruff format --check .
 	.ci/assemble
 	cd build/assembled && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache timeloom app.py
-	cd build/assembled && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+	cd build/assembled && ../../$(BIN)/lint-imports --no-cache ../../pyproject.toml
 
 # Pins what the environment holds now, after a change to the ranges in pyproject.toml.
 lock:

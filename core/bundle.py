@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,15 +14,16 @@ import numpy as np
 import safetensors.numpy
 from safetensors import SafetensorError
 
-from timeloom.core.algebra import LABEL_SETS, LabelSet
 from timeloom.core.constraints.pool import PairPool, TreePool
 from timeloom.core.constraints.priors import Priors
 from timeloom.core.constraints.settings import Settings
 from timeloom.core.constraints.settings_file import read_settings
-from timeloom.core.document import Document
+from timeloom.core.constraints.vocabulary import Vocabulary
+from timeloom.core.document import DCT, Document
 from timeloom.core.errors import TimeloomError
-from timeloom.core.files import write_atomically
-from timeloom.core.paths import home_folder
+from timeloom.core.files.atomic import write_atomically
+from timeloom.core.files.paths import home_folder
+from timeloom.core.relations.algebra import LABEL_SETS, LabelSet
 
 FORMAT = "timeloom-bundle/1"
 CONFIG, WEIGHTS, SETTINGS, CARD = "config.json", "model.safetensors", "settings.json", "README.md"
@@ -57,6 +58,14 @@ class Bundle:
     def notice(self) -> str | None:
         """What a user must be told wherever its results are shown."""
         return self.config.get("notice")
+
+    def vocabulary(self, other_types: Iterable[str] = ()) -> Vocabulary:
+        """Its labels, and the types that it predicts or has priors for."""
+        counted = sorted({name for triplet in self.priors.counts for name in triplet[:2]})
+        if not self.event_types and not counted:
+            return Vocabulary(self.labels.labels)
+        types = [*self.event_types, "TIME", DCT, *counted, *other_types]
+        return Vocabulary(self.labels.labels, tuple(dict.fromkeys(filter(None, types))))
 
     def trained_on(self, document: Document) -> bool:
         return text_digest(document.text) in self.config.get("training_texts", ())
@@ -170,6 +179,7 @@ def write_pool(folder: Path, pairs: PairPool | None, tree: TreePool | None) -> N
         for task, pool in (("pairs", pairs), ("tree", tree))
         if pool
         for name, array in vars(pool).items()
+        if isinstance(array, np.ndarray)
     }
     named = [array for key, array in arrays.items() if key.endswith("_types")]
     types = sorted({str(name) for array in named for name in array.flat})

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from timeloom.core.document import DCT, Kind, Mention
-from timeloom.core.sentences import Span, sentence_index
+from timeloom.core.text.sentences import Span, sentence_index
 
 # A mention pairs with at most this many that follow it, so a list of verbs costs linear time.
 MAX_PARTNERS = 48

@@ -1,4 +1,4 @@
-"""The fast half of the pipeline: scores and settings to a finished document."""
+"""Decode scores into a finished document, under given settings. No model runs here."""
 
 from __future__ import annotations
 
@@ -7,31 +7,28 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from timeloom.core.algebra import NEWS, LabelSet
+from timeloom.core.assertion import decide_assertions
 from timeloom.core.bundle import Bundle
 from timeloom.core.constraints.bias import Bias
-from timeloom.core.constraints.inference import Labelled, fit_multipliers, infer, infer_with
+from timeloom.core.constraints.inference import (
+    LabelledRelations,
+    fit_multipliers,
+    infer,
+    infer_with,
+)
+from timeloom.core.constraints.pair_rows import pair_rows
 from timeloom.core.constraints.pool import PairPool
 from timeloom.core.constraints.priors import Priors
 from timeloom.core.constraints.report import Report
 from timeloom.core.constraints.settings import Scope, Settings
-from timeloom.core.constraints.sheet import lay_out
-from timeloom.core.constraints.vocabulary import Vocabulary, vocabulary_of
-from timeloom.core.document import Document, Relation, TreeEdge
+from timeloom.core.constraints.vocabulary import Vocabulary
+from timeloom.core.document import Document
+from timeloom.core.relations.algebra import NEWS, LabelSet
 from timeloom.core.scores import Scores
 from timeloom.core.timeline.build import build_timeline, with_timeline
-from timeloom.core.timeline.timeline import Timeline
 from timeloom.core.times.resolve import resolve_times
 from timeloom.core.trees.decode import TreeReport, TreeResult, decode_trees
 from timeloom.core.trees.derive import derive_tree
-
-
-@dataclass(frozen=True)
-class Pins:
-    """Labels that a person has fixed. They are hard constraints."""
-
-    relations: tuple[Relation, ...] = ()
-    edges: tuple[TreeEdge, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +36,12 @@ class Decoded:
     document: Document
     report: Report
     tree_report: TreeReport | None  # None if the tree was derived from the relations
-    timeline: Timeline | None  # None if it was not asked for
-
-
-_NO_PINS = Pins()
 
 
 def decode(
     scores: Scores,
     bundle: Bundle | None,
     settings: Settings,
-    pins: Pins = _NO_PINS,
     *,
     timeline: bool = True,
     bias: Bias | None = None,
@@ -57,14 +49,17 @@ def decode(
 ) -> Decoded:
     """With no bundle there is no pool, and a constraint needs a prior of its own.
 
+    Any links that ``scores.document`` holds are pins: they are kept, and the others must agree.
     ``fitted`` is ``fit_collection``'s result, for a document of a collection too large to hold.
     """
     if fitted and scores.pairs:
-        labelled = infer_with(lay_out(scores.document, scores.pairs, pins.relations, None), fitted)
+        labelled = infer_with(
+            pair_rows(scores.document, scores.pairs, scores.document.relations, None), fitted
+        )
     else:
-        (labelled,) = label_pairs([scores], bundle, settings, [pins], bias)
-    (tree,) = _parse([scores], bundle, settings, [pins])
-    return _finish(scores, bundle, settings, pins, labelled, tree, timeline)
+        (labelled,) = label_pairs([scores], bundle, settings, bias)
+    (tree,) = _parse([scores], bundle, settings)
+    return _finish(scores, bundle, settings, labelled, tree, timeline)
 
 
 def decode_all(
@@ -76,11 +71,10 @@ def decode_all(
     bias: Bias | None = None,
 ) -> list[Decoded]:
     """Scope ``input`` solves the documents together, and ``reference`` each with the pool."""
-    pins = [_NO_PINS] * len(collection)
-    labelled = label_pairs(collection, bundle, settings, pins, bias)
-    trees = _parse(collection, bundle, settings, pins)
+    labelled = label_pairs(collection, bundle, settings, bias)
+    trees = _parse(collection, bundle, settings)
     return [
-        _finish(scores, bundle, settings, _NO_PINS, pairs, tree, timeline)
+        _finish(scores, bundle, settings, pairs, tree, timeline)
         for scores, pairs, tree in zip(collection, labelled, trees, strict=True)
     ]
 
@@ -94,6 +88,13 @@ def fit_collection(table: PairPool, bundle: Bundle, settings: Settings) -> Repor
     return fit_multipliers(table, bundle.labels, bundle.priors, settings)
 
 
+def resolve(scores: Scores, day_first: bool) -> Document:
+    """Add what no constraint affects: negation and time values. The result is kept."""
+    if day_first not in scores.resolved:
+        scores.resolved[day_first] = resolve_times(decide_assertions(scores.document), day_first)
+    return scores.resolved[day_first]
+
+
 def unconstrained(settings: Settings) -> Settings:
     """The settings of the baseline, in which every pair takes its highest-scoring label."""
     return replace(settings, constraints=(), tree_constraints=(), consistent=False)
@@ -103,26 +104,25 @@ def label_pairs(
     collection: Sequence[Scores],
     bundle: Bundle | None,
     settings: Settings,
-    pins: Sequence[Pins] | None = None,
     bias: Bias | None = None,
-) -> list[Labelled]:
+) -> list[LabelledRelations]:
     """The relations alone, without times, trees or timelines."""
-    sheets = {
-        number: lay_out(scores.document, scores.pairs, pins[number].relations if pins else (), bias)
+    layouts = {
+        number: pair_rows(scores.document, scores.pairs, scores.document.relations, bias)
         for number, scores in enumerate(collection)
         if scores.pairs is not None
     }
-    found: dict[int, Labelled] = {}
-    if sheets:
-        labels = next(iter(sheets.values())).labels
-        types = {event.type for sheet in sheets.values() for event in sheet.document.events}
+    found: dict[int, LabelledRelations] = {}
+    if layouts:
+        labels = next(iter(layouts.values())).labels
+        types = {event.type for layout in layouts.values() for event in layout.document.events}
         _check(settings, labels, bundle, sorted(types))
         priors = bundle.priors if bundle else Priors()
         pool = bundle.pool if bundle and settings.scope is Scope.REFERENCE else None
-        for numbers in _batches(list(sheets), bundle, settings):
-            batch = [sheets[number] for number in numbers]
+        for numbers in _batches(list(layouts), bundle, settings):
+            batch = [layouts[number] for number in numbers]
             found.update(zip(numbers, infer(batch, priors, pool, settings, bias), strict=True))
-    nothing = Labelled(
+    nothing = LabelledRelations(
         (), Report(settings.solver, settings.scope, settings.theta, settings.consistent)
     )
     return [found.get(number, nothing) for number in range(len(collection))]
@@ -138,20 +138,23 @@ def _batches(numbers: list[int], bundle: Bundle | None, settings: Settings) -> l
 def _check(
     settings: Settings, labels: LabelSet, bundle: Bundle | None, types: Sequence[str]
 ) -> None:
-    vocabulary = Vocabulary(labels.labels, vocabulary_of(bundle, types).types if bundle else ())
+    vocabulary = Vocabulary(labels.labels, bundle.vocabulary(types).types if bundle else ())
     for constraint in settings.constraints:
         vocabulary.check(constraint)
 
 
 def _parse(
-    collection: Sequence[Scores], bundle: Bundle | None, settings: Settings, pins: Sequence[Pins]
+    collection: Sequence[Scores], bundle: Bundle | None, settings: Settings
 ) -> list[TreeResult | None]:
     numbers = [number for number, scores in enumerate(collection) if scores.tree is not None]
     priors = bundle.tree_priors if bundle else Priors()
     pool = bundle.tree_pool if bundle and settings.tree_constraints else None
     found: dict[int, TreeResult] = {}
     for batch in _batches(numbers, bundle, settings):
-        parsed, pinned = [collection[n] for n in batch], [pins[n].edges for n in batch]
+        parsed, pinned = (
+            [collection[n] for n in batch],
+            [collection[n].document.tree for n in batch],
+        )
         found.update(zip(batch, decode_trees(parsed, settings, priors, pool, pinned), strict=True))
     return [found.get(number) for number in range(len(collection))]
 
@@ -160,31 +163,30 @@ def _finish(
     scores: Scores,
     bundle: Bundle | None,
     settings: Settings,
-    pins: Pins,
-    labelled: Labelled,
+    labelled: LabelledRelations,
     tree: TreeResult | None,
     wants_timeline: bool,
 ) -> Decoded:
     labels = scores.pairs.labels if scores.pairs else bundle.labels if bundle else NEWS
     report = labelled.report
-    document = resolve_times(scores.document, day_first=settings.day_first)
+    document = resolve(scores, settings.day_first)
     notes = [*document.notes, *_remarks(document, report, labels)]
     if tree and not tree.report.converged:
         notes.append("The tree constraints did not converge.")
     document = replace(
         document,
-        relations=labelled.relations,
+        relations=labelled.relations if scores.pairs else scores.document.relations,
+        label_set=labels,
         tree=tuple(tree.edges) if tree else (),
         notes=tuple(dict.fromkeys(notes)),
         extra={**document.extra, **({"inference": report.to_dict()} if scores.pairs else {})},
     )
     if tree is None:
-        document = replace(document, tree=derive_tree(document, labels, pins.edges))
+        document = replace(document, tree=derive_tree(document, labels, scores.document.tree))
     tree_report = tree.report if tree else None
-    if not wants_timeline:
-        return Decoded(document, report, tree_report, None)
-    timeline = build_timeline(document, labels, scores.starts)
-    return Decoded(with_timeline(document, timeline), report, tree_report, timeline)
+    if wants_timeline:
+        document = with_timeline(document, build_timeline(document, scores.starts))
+    return Decoded(document, report, tree_report)
 
 
 def _remarks(document: Document, report: Report, labels: LabelSet) -> list[str]:

@@ -5,18 +5,24 @@ from __future__ import annotations
 import datetime
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from timeloom.core.errors import TimeloomError
+from timeloom.core.relations.algebra import LabelSet, smallest_label_set
+from timeloom.core.text.sentences import Span
+from timeloom.core.text.structure import Structure
+
+if TYPE_CHECKING:
+    from timeloom.core.timeline.timeline import Timeline
 
 ROOT = "ROOT"
 DCT = "DCT"
 MAX_CHARACTERS = 1_000_000
-MAX_FILE_BYTES = 50 * 1024 * 1024
 
+_CERTAIN = ("will", "shall", "'ll", "wo", "none", "")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?", re.ASCII)
 
 
@@ -29,6 +35,14 @@ class Provenance(StrEnum):
     MODEL = "model"
     INFERRED = "inferred"
     PERSON = "person"
+
+
+class Assertion(StrEnum):
+    """Whether the text says that an event took place."""
+
+    ASSERTED = "asserted"
+    NEGATED = "negated"
+    HYPOTHETICAL = "hypothetical"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +70,14 @@ class Mention:
     confidence: float | None = None
     provenance: Provenance | None = None
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+
+    @property
+    def status(self) -> Assertion:
+        """Read from ``polarity`` and ``modality``. The plain future counts as asserted."""
+        if (self.polarity or "").upper() == "NEG":
+            return Assertion.NEGATED
+        certain = (self.modality or "").lower() in _CERTAIN
+        return Assertion.ASSERTED if certain else Assertion.HYPOTHETICAL
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +107,11 @@ class TreeEdge:
 
 @dataclass(frozen=True)
 class Document:
-    """A text with its mentions and the links between them. ``notes`` are messages to the user."""
+    """A text with its mentions and the links between them.
+
+    ``notes`` are messages to the user. ``label_set`` says what the relations' labels mean, where
+    whoever made them knows: MATRES's BEFORE orders only the starts of two events.
+    """
 
     text: str
     id: str = "document"
@@ -95,6 +121,8 @@ class Document:
     tree: tuple[TreeEdge, ...] = ()
     notes: tuple[str, ...] = ()
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    label_set: LabelSet | None = field(default=None, compare=False, repr=False)
+    structure: Structure = field(default=Structure(""), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_CHARACTERS:
@@ -102,6 +130,8 @@ class Document:
                 f"Document {self.id!r} has {len(self.text):,} characters, and the limit is "
                 f"{MAX_CHARACTERS:,}. Split it into several documents."
             )
+        if self.structure.text != self.text:
+            object.__setattr__(self, "structure", Structure(self.text))
         if self.date is not None:
             check_date(self.date)
         self._check_mentions()
@@ -118,6 +148,25 @@ class Document:
     @cached_property
     def times(self) -> tuple[Mention, ...]:
         return tuple(mention for mention in self.mentions if mention.kind is Kind.TIME)
+
+    @cached_property
+    def labels(self) -> LabelSet:
+        """The scheme of the relations: the one given, or else the smallest that fits them."""
+        return self.label_set or smallest_label_set(link.label for link in self.relations)
+
+    @property
+    def sentences(self) -> tuple[Span, ...]:
+        return self.structure.sentences
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        """The order and the dates of the events, from all that the document says of them."""
+        from timeloom.core.timeline.build import timeline_of
+
+        return timeline_of(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {item.name: getattr(self, item.name) for item in fields(self)}
 
     def to_dict(self) -> dict[str, Any]:
         """The document as ``timeloom/1`` JSON."""

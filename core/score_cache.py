@@ -13,10 +13,10 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from timeloom.core.algebra import TREE, label_set_for
 from timeloom.core.document import Document
-from timeloom.core.files import write_atomically
-from timeloom.core.paths import cache_folder
+from timeloom.core.files.atomic import write_atomically
+from timeloom.core.files.paths import cache_folder
+from timeloom.core.relations.algebra import TREE, label_set_for
 from timeloom.core.scores import NodeScores, PairScores, Scores
 from timeloom.core.serial import item_to_dict
 
@@ -93,8 +93,10 @@ def forget_scores(text: str) -> None:
 def _code_digest() -> str:
     """Sentences and time spans come from code, so an upgrade can change an old bundle's scores."""
     root, digest = Path(__file__).parent.parent, hashlib.sha256()
-    for file in sorted([*(root / "core").rglob("*.py"), *(root / "models").rglob("*.py")]):
-        digest.update(file.read_bytes())
+    folders = ("core/text", "core/times", "core/candidates.py", "models")
+    for file in sorted(f for name in folders for f in (root / name, *(root / name).rglob("*.py"))):
+        if file.is_file():
+            digest.update(file.read_bytes())
     return digest.hexdigest()[:8]
 
 

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-import numpy as np
-from numpy.typing import NDArray
-
-from timeloom.core.algebra import LabelSet
+from timeloom.core.arrays import Floats
 from timeloom.core.document import Document
-
-Floats = NDArray[np.float64]
+from timeloom.core.relations.algebra import LabelSet
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +29,10 @@ class NodeScores:
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """``document`` holds the text and its mentions, with no links and no time values yet."""
+    """``document`` holds the text and its mentions, and no links but those pinned."""
 
     document: Document
     pairs: PairScores | None = None
     tree: tuple[NodeScores, ...] | None = None  # in text order; None if the model has no parser
     starts: PairScores | None = None  # which event starts first, in ``algebra.MATRES``
+    resolved: dict[bool, Document] = field(default_factory=dict, init=False, repr=False)

@@ -8,12 +8,13 @@ from typing import Any
 
 from timeloom.core.document import Document, Kind, Mention, Provenance, Relation, TreeEdge
 from timeloom.core.errors import TimeloomError
+from timeloom.core.relations.algebra import LABEL_SETS, smallest_label_set
 
 FORMAT = "timeloom/1"
 _NAMES: dict[type, tuple[str, ...]] = {
     shape: tuple(field.name for field in fields(shape) if field.name != "extra")
-    for shape in (Mention, Relation, TreeEdge, Document)
-}
+    for shape in (Mention, Relation, TreeEdge)
+} | {Document: ("format", "text", "id", "date", "mentions", "relations", "tree", "notes")}
 _JSON_NAMES = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 
 
@@ -27,9 +28,20 @@ def document_to_dict(document: Document) -> dict[str, Any]:
         "relations": [item_to_dict(relation) for relation in document.relations],
         "tree": [item_to_dict(edge) for edge in document.tree],
     }
+    if _needs_label_set(document):
+        data["label_set"] = document.labels.name
     if document.notes:
         data["notes"] = list(document.notes)
     return data | {key: value for key, value in document.extra.items() if key not in data}
+
+
+def _needs_label_set(document: Document) -> bool:
+    """Whether a reader would take the labels to mean something else."""
+    used = {link.label for link in document.relations}
+    own, assumed = document.labels, smallest_label_set(used).meanings
+    return own.name in LABEL_SETS and any(
+        own.meanings.get(label, assumed[label]) != assumed[label] for label in used & assumed.keys()
+    )
 
 
 def item_to_dict(item: Mention | Relation | TreeEdge) -> dict[str, Any]:
@@ -54,6 +66,8 @@ def document_from_dict(data: object) -> Document:
     shift = len(given) - len(text)
     name = record.data.get("id")
     notes = record.optional("notes", list) or []
+    extra = record.extra(Document)
+    named = isinstance(extra.get("label_set"), str) and extra["label_set"] in LABEL_SETS
     return Document(
         text=text,
         id=str(name) if type(name) is int else record.optional("id", str) or "document",
@@ -62,7 +76,8 @@ def document_from_dict(data: object) -> Document:
         relations=tuple(_relation(item) for item in record.items("relations")),
         tree=tuple(_edge(item) for item in record.items("tree")),
         notes=tuple(str(note) for note in notes),
-        extra={key: value for key, value in record.extra(Document).items() if key != "format"},
+        label_set=LABEL_SETS[extra.pop("label_set")] if named else None,
+        extra=extra,
     )
 
 

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from timeloom.core.sentences import Span, plain, split_sentences, split_words
+from timeloom.core.document import Document
+from timeloom.core.text.sentences import Span, plain, split_words
 
 Indices = NDArray[np.int64]
 
@@ -45,10 +46,9 @@ class Layout:
         return first, max(bisect_left(self.words, end, key=lambda w: w[0]) - 1, first)
 
 
-def lay_out(text: str, tokenizer: Tokenizer, size: int) -> Layout:
+def lay_out(document: Document, tokenizer: Tokenizer, size: int) -> Layout:
     """Spacing and the style of quotes never reach the encoder, so they cannot change a result."""
-    sentences = split_sentences(text)
-    text = plain(text)
+    sentences, text = document.sentences, plain(document.text)
     by_sentence = [split_words(text, *sentence) for sentence in sentences]
     words = [word for sentence in by_sentence for word in sentence]
     lengths = [len(sentence) for sentence in by_sentence]

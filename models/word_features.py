@@ -38,7 +38,7 @@ class FrozenBackbone:
 
     def read(self, text: str) -> tuple[Layout, Tensor]:
         """[word, width] in half precision: the last four layers' mean at a word's first token."""
-        layout = lay_out(text, self._tokenizer, self._window)
+        layout = lay_out(Document(text), self._tokenizer, self._window)
         parts = [self._words(window) for window in layout.windows]
         return layout, torch.cat(parts) if parts else torch.zeros(0, 0)
 

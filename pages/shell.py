@@ -9,9 +9,10 @@ from pathlib import Path
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
-from timeloom.core.document import MAX_FILE_BYTES
 from timeloom.core.errors import TimeloomError
-from timeloom.pages.widgets import messages, session
+from timeloom.core.files.messages import MAX_FILE_BYTES
+from timeloom.pages.state import session
+from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.sidebar import show_sidebar
 
 # The web server would pass any upload over 1 MB through a temporary file, and it may be a
@@ -72,4 +73,4 @@ def report_error(error: Exception) -> bool:
 
 def _show(name: str) -> None:
     # Imported on the first visit: a page then costs, and can break, only itself.
-    importlib.import_module(f"timeloom.pages.{name}").show()
+    importlib.import_module(f"timeloom.pages.{name}.page").show()

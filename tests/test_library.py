@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import timeloom
-from timeloom.sample_docs.catalogue import samples
+from timeloom.core.corpora.samples import samples
 
 STORY = (
     'The dam burst on Sunday and towns flooded. "We didn\'t sleep," a baker said yesterday.\n\n'

@@ -1,49 +1,139 @@
-"""The library's entry point. Its imports wait until use, so that ``import timeloom`` is instant."""
+"""Run a model on texts and decode its scores. Heavy imports wait until they are needed."""
 
 from __future__ import annotations
 
 import datetime
 import os
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields, replace
+from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
+
+if TYPE_CHECKING:
+    from timeloom.core.bundle import Bundle
+    from timeloom.core.constraints.bias import Bias
+    from timeloom.core.constraints.report import Report
+    from timeloom.core.constraints.settings import Settings
+    from timeloom.core.corpora.corpus import Corpus, ScoredCorpus
+    from timeloom.core.decode import Decoded
+    from timeloom.core.scores import Scores
+    from timeloom.models.system import Progress, System
+
+Date = str | datetime.date | None
 
 
 class Pipeline:
     """A model with its settings. Get one from ``load``. Threads may share it."""
 
-    def __init__(self, model: str | Path, settings: Path | None) -> None:
+    def __init__(self, model: str | Path, settings: Path | Settings | None = None) -> None:
         from timeloom._scorer import Scorer
         from timeloom.core.bundle import open_bundle
+        from timeloom.core.constraints.settings import Settings
         from timeloom.core.constraints.settings_file import read_settings
 
-        bundle = open_bundle(model)
-        self._scorer = Scorer(bundle)
-        self._settings = read_settings(settings, bundle.settings) if settings else bundle.settings
+        self.bundle: Bundle = open_bundle(model)
+        if settings is not None and not isinstance(settings, Settings):
+            settings = read_settings(settings, self.bundle.settings)
+        self.settings: Settings = settings or self.bundle.settings
+        self._model, self._scorer = model, Scorer(self.bundle)
+
+    def __reduce__(self) -> tuple[type[Pipeline], tuple[str | Path, Settings]]:
+        """A copy opens the bundle again, so no weights are pickled."""
+        return Pipeline, (self._model, self.settings)
 
     def __call__(
-        self,
-        text: str | Document,
-        date: str | datetime.date | None = None,
-        *,
-        keep_mentions: bool = False,
+        self, text: str | Document, date: Date = None, *, keep_mentions: bool = False
     ) -> Document:
         """Find the events, times, relations, tree and timeline of a text.
 
         ``date`` is the day on which the text was written; a document's own date wins over it. With
         ``keep_mentions``, a document's mentions are kept and only its links are predicted.
         """
+        return self.decode(self.score(text, date, keep_mentions=keep_mentions))
+
+    def score(
+        self,
+        text: str | Document,
+        date: Date = None,
+        *,
+        keep_mentions: bool = False,
+        cache: bool = False,
+        progress: Progress | None = None,
+    ) -> Scores:
+        """Run the model. ``cache`` keeps the scores on disk, so never use it for private text."""
+        return self._scorer.score(
+            _as_document(text, date), keep_mentions=keep_mentions, persist=cache, progress=progress
+        )
+
+    def decode(self, scores: Scores, **options: Any) -> Document:
+        """Choose the labels, without running the model. Options replace the pipeline's settings."""
+        known = [item.name for item in fields(self.settings)]
+        if unknown := [name for name in options if name not in known]:
+            raise TimeloomError(f"Unknown option {unknown[0]!r}; use {', '.join(known)}.")
+        return self.solve(scores, replace(self.settings, **options)).document
+
+    def pipe(
+        self,
+        texts: Iterable[str | Document],
+        date: Date = None,
+        *,
+        keep_mentions: bool = False,
+        batch_size: int = 16,
+    ) -> Iterator[Document]:
+        """Process texts lazily and in order, a batch at a time."""
+        documents = (_as_document(text, date) for text in texts)
+        while batch := list(islice(documents, batch_size)):
+            yield from map(self.decode, self.score_batch(batch, keep_mentions=keep_mentions))
+
+    def solve(
+        self,
+        scores: Scores,
+        settings: Settings | None = None,
+        *,
+        timeline: bool = True,
+        bias: Bias | None = None,
+        fitted: Report | None = None,
+    ) -> Decoded:
+        """Decode, and also report what the constraints did."""
         from timeloom.core.decode import decode
 
-        if not isinstance(text, str | Document):
-            raise TimeloomError(f"The text must be a str or a Document, not {type(text).__name__}.")
-        document = Document(text.removeprefix("\ufeff")) if isinstance(text, str) else text
-        day = date.isoformat() if isinstance(date, datetime.date) else date
-        document = replace(document, date=document.date or day)
-        scores = self._scorer.score(document, keep_mentions=keep_mentions)
-        return decode(scores, self._scorer.bundle, self._settings).document
+        chosen = settings or self.settings
+        return decode(scores, self.bundle, chosen, timeline=timeline, bias=bias, fitted=fitted)
+
+    def score_batch(
+        self, documents: Sequence[Document], *, keep_mentions: bool = False
+    ) -> list[Scores]:
+        return self._scorer.score_batch(documents, keep_mentions=keep_mentions)
+
+    def score_corpus(
+        self,
+        corpus: Corpus,
+        *,
+        gold_mentions: bool,
+        progress: Progress | None = None,
+        cache: bool = True,
+        done: list[Scores] | None = None,
+    ) -> ScoredCorpus:
+        """Score a labelled set, blind to its links. An interrupted run goes on from ``done``."""
+        from timeloom.core.corpora.corpus import ScoredCorpus
+
+        done, count = [] if done is None else done, len(corpus.documents)
+        for gold in corpus.documents[len(done) :]:
+            if progress:
+                progress(f"Reading document {len(done) + 1:,} of {count:,}", len(done) / count)
+            blind = replace(gold, relations=(), tree=())
+            done.append(
+                self.score(blind, keep_mentions=gold_mentions, cache=cache, progress=progress)
+            )
+        return ScoredCorpus(corpus, done, self.bundle, gold_mentions)
+
+    def load_weights(self, progress: Progress | None = None) -> System:
+        """Load the model now, rather than for the first text."""
+        return self._scorer.load(progress)
 
 
 def load(
@@ -53,3 +143,11 @@ def load(
     return Pipeline(
         model if isinstance(model, str) else Path(model), Path(settings) if settings else None
     )
+
+
+def _as_document(text: str | Document, date: Date) -> Document:
+    if not isinstance(text, str | Document):
+        raise TimeloomError(f"The text must be a str or a Document, not {type(text).__name__}.")
+    document = Document(text.removeprefix("\ufeff")) if isinstance(text, str) else text
+    day = date.isoformat() if isinstance(date, datetime.date) else date
+    return replace(document, date=document.date or day)

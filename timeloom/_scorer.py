@@ -11,9 +11,9 @@ from dataclasses import replace
 from timeloom.core.bundle import Bundle
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
-from timeloom.core.formats.language import language_note
 from timeloom.core.score_cache import cached_path, load_scores, store_scores
 from timeloom.core.scores import Scores
+from timeloom.core.text.language import language_note
 from timeloom.models import system
 from timeloom.models.system import Progress, System
 

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from timeloom.core.annotation.differences import Comparison
-from timeloom.core.annotation.ledger import Ledger
-from timeloom.core.annotation.sheet import Sheet
+from timeloom.core.annotation.draft import Draft
+from timeloom.core.annotation.pair_states import PairStates
 from timeloom.core.document import Kind, Mention, Provenance, Relation, TreeEdge
-from timeloom.core.scoring.alignment import Match
-from timeloom.core.scoring.counts import Counts
-from timeloom.core.scoring.mentions import span_counts
+from timeloom.core.metrics.alignment import Match
+from timeloom.core.metrics.counts import Counts
+from timeloom.core.metrics.mentions import span_counts
 
 Table = Counter[tuple[str, str]]
 
@@ -27,13 +27,13 @@ class Agreement:
     edges: Counts
 
 
-def agreement(documents: Iterable[tuple[Sheet, Sheet]]) -> Agreement:
+def agreement(documents: Iterable[tuple[Draft, Draft]]) -> Agreement:
     spans = {(kind, match): Counts() for kind in Kind for match in Match}
     types: Table = Counter()
     relations: Table = Counter()
     edges = Counts()
     for first, second in documents:
-        reviewed = Ledger(first).reviewed(), Ledger(second).reviewed()
+        reviewed = PairStates(first).reviewed(), PairStates(second).reviewed()
         for kind, match in spans:
             spans[kind, match] += span_counts(*reviewed, kind, match)
         for item in Comparison({"first": first, "second": second}).opinions:

@@ -1,4 +1,4 @@
-"""Several annotators' sheets side by side: where they differ, and what they come to together."""
+"""Several annotators' drafts side by side: where they differ, and what they come to together."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from timeloom.core.annotation.ledger import Ledger
-from timeloom.core.annotation.sheet import Decision, Item, Key, Part, Sheet, ends, key_of
+from timeloom.core.annotation.draft import Decision, Draft, Item, Key, Part, ends, key_of
+from timeloom.core.annotation.pair_states import PairStates
 from timeloom.core.document import DCT, ROOT, Document, Mention, Provenance, Relation, TreeEdge
-from timeloom.core.scoring.alignment import align_mentions
+from timeloom.core.metrics.alignment import align_mentions
 
 NOBODY = ""
 
@@ -49,24 +49,24 @@ def reading(item: Item | None) -> tuple[object, ...] | None:
 class Comparison:
     """Mentions are matched by span, exact ones first, and take the first annotator's ids."""
 
-    def __init__(self, sheets: Mapping[str, Sheet]) -> None:
-        self.sheets = sheets
-        self._first = next(iter(sheets.values()))
+    def __init__(self, drafts: Mapping[str, Draft]) -> None:
+        self.drafts = drafts
+        self._first = next(iter(drafts.values()))
         self._fresh = self._first.fresh_ids()
         self.nodes = {item.id: item for item in self._first.suggestions.mentions}
         self._held: dict[Key, dict[str, Item | None]] = {}
-        for name, sheet in sheets.items():
-            self._take(name, sheet)
+        for name, draft in drafts.items():
+            self._take(name, draft)
 
     @cached_property
     def opinions(self) -> list[Opinions]:
         """Mentions, then links, then tree edges, each in text order."""
-        complete = {name: None for name, sheet in self.sheets.items() if sheet.mentions_complete}
+        complete = {name: None for name, draft in self.drafts.items() if draft.mentions_complete}
         found = []
         for key, held in self._held.items():
             if key.part is Part.MENTION:
                 held = {**complete, **held}
-            held = {name: held[name] for name in self.sheets if name in held}
+            held = {name: held[name] for name in self.drafts if name in held}
             named = [key.first, key.second, *(end for i in held.values() if i for end in ends(i))]
             nodes = [self.nodes[name] for name in dict.fromkeys(named) if name in self.nodes]
             spans = sorted((node.start, node.end) for node in nodes)
@@ -92,7 +92,7 @@ class Comparison:
             if item.topic not in rulings and gone.isdisjoint((item.key.first, item.key.second))
         ]
 
-    def consensus(self, rulings: Mapping[str, str]) -> Sheet:
+    def consensus(self, rulings: Mapping[str, str]) -> Draft:
         """What nobody disputes, and what was settled. An open difference is left out."""
         decisions: dict[Key, Decision] = {}
         kept = {DCT, ROOT}
@@ -108,27 +108,27 @@ class Comparison:
                 decisions[item.key] = Decision(self._stand_in(item.key), rejected=True)
             elif item.differ or any(map(_decided, item.held.values())):
                 decisions[item.key] = Decision(replace(chosen, provenance=Provenance.PERSON))
-        done = any(sheet.mentions_complete for sheet in self.sheets.values())
+        done = any(draft.mentions_complete for draft in self.drafts.values())
         suggestions = self._first.suggestions
         if done or disputed_mentions:
             # Marked as a person's, the other mentions are neither offered nor a sign of review.
             unoffered = (replace(m, provenance=Provenance.PERSON) for m in suggestions.mentions)
             suggestions = replace(suggestions, mentions=tuple(unoffered))
-        worked_on = any(sheet.worked_on for sheet in self.sheets.values())
-        return Sheet(
+        worked_on = any(draft.worked_on for draft in self.drafts.values())
+        return Draft(
             suggestions, self._first.scheme, decisions, done and not disputed_mentions, worked_on
         )
 
-    def _take(self, name: str, sheet: Sheet) -> None:
-        own = Ledger(sheet).reviewed()
-        refused = [made.item for made in sheet.decisions.values() if made.rejected]
-        ids = self._match(own, sheet is self._first)
+    def _take(self, name: str, draft: Draft) -> None:
+        own = PairStates(draft).reviewed()
+        refused = [made.item for made in draft.decisions.values() if made.rejected]
+        ids = self._match(own, draft is self._first)
         items: list[Item] = [*own.mentions, *own.relations, *own.tree]
         for item in items:
             renamed = self._in_text_order(_renamed(item, ids))
             self._held.setdefault(key_of(renamed), {})[name] = renamed
         unwanted = replace(own, relations=(), tree=(), mentions=_only_mentions(refused))
-        ids = self._match(unwanted, sheet is self._first) | ids
+        ids = self._match(unwanted, draft is self._first) | ids
         for item in refused:
             if all(end in ids for end in ends(item)):
                 self._held.setdefault(key_of(_renamed(item, ids)), {}).setdefault(name, None)

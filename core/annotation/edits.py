@@ -1,4 +1,4 @@
-"""What an annotator can do to a sheet, and the decisions that each act comes to."""
+"""What an annotator can do to a draft, and the decisions that each act comes to."""
 
 from __future__ import annotations
 
@@ -6,20 +6,20 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from timeloom.core.algebra import TREE
-from timeloom.core.annotation.sheet import (
+from timeloom.core.annotation.draft import (
     TIME_TYPES,
     Changes,
     Decision,
+    Draft,
     Item,
     Key,
     Part,
     RefusedError,
-    Sheet,
     ends,
     key_of,
 )
 from timeloom.core.document import DCT, ROOT, Kind, Mention, Provenance, Relation, TreeEdge
+from timeloom.core.relations.algebra import TREE
 from timeloom.core.times.calendar import value_bounds
 from timeloom.core.times.resolve import resolve_times
 from timeloom.core.trees.grammar import DEPENDS_ON, allowed_labels
@@ -67,49 +67,49 @@ class Judge:
 Edit = Mark | Describe | Judge
 
 
-def changes_for(sheet: Sheet, edit: Edit, *, day_first: bool = False) -> Changes:
-    """Only what differs from the sheet. Raises ``RefusedError`` if the edit makes no sense."""
-    draft = _Draft(sheet, day_first)
+def changes_for(draft: Draft, edit: Edit, *, day_first: bool = False) -> Changes:
+    """Only what differs from the draft. Raises ``RefusedError`` if the edit makes no sense."""
+    editor = _Editor(draft, day_first)
     if isinstance(edit, Mark):
-        draft.mark(edit)
+        editor.mark(edit)
     elif isinstance(edit, Describe):
-        draft.describe(edit)
+        editor.describe(edit)
     else:
-        draft.judge(edit)
-    return {key: made for key, made in draft.changes.items() if sheet.decisions.get(key) != made}
+        editor.judge(edit)
+    return {key: made for key, made in editor.changes.items() if draft.decisions.get(key) != made}
 
 
-def edited(sheet: Sheet, edit: Edit) -> Sheet:
-    """The sheet after an edit, in memory."""
-    changes = changes_for(sheet, edit)
-    kept = {key: made for key, made in sheet.decisions.items() if key not in changes}
+def edited(draft: Draft, edit: Edit) -> Draft:
+    """The draft after an edit, in memory."""
+    changes = changes_for(draft, edit)
+    kept = {key: made for key, made in draft.decisions.items() if key not in changes}
     made = {key: decision for key, decision in changes.items() if decision}
-    return replace(sheet, decisions=kept | made, worked_on=True)
+    return replace(draft, decisions=kept | made, worked_on=True)
 
 
-class _Draft:
-    def __init__(self, sheet: Sheet, day_first: bool) -> None:
-        self.sheet, self.day_first = sheet, day_first
+class _Editor:
+    def __init__(self, draft: Draft, day_first: bool) -> None:
+        self.draft, self.day_first = draft, day_first
         self.changes: Changes = {}
-        self._parents = {e.child: e.parent for e in sheet.accepted() if isinstance(e, TreeEdge)}
-        self._copies = [key for key in sheet.decisions if key.copy]
+        self._parents = {e.child: e.parent for e in draft.accepted() if isinstance(e, TreeEdge)}
+        self._copies = [key for key in draft.decisions if key.copy]
 
     def mark(self, edit: Mark) -> None:
-        sheet, start, end = self.sheet, edit.start, edit.end
-        if not 0 <= start < end or sheet.suggestions.text[start:end] != edit.text:
+        draft, start, end = self.draft, edit.start, edit.end
+        if not 0 <= start < end or draft.suggestions.text[start:end] != edit.text:
             raise RefusedError("The selection does not match the text. Select it again.")
         end = start + len(edit.text)
         moved = self._mention(edit.mention) if edit.mention else None
         kind = moved.kind if moved else edit.kind
-        covered = [m for m in sheet.mentions.values() if m.start < end and start < m.end]
+        covered = [m for m in draft.mentions.values() if m.start < end and start < m.end]
         twins = [m for m in covered if (m.start, m.end) == (start, end) and m is not moved]
-        offered = [m for m in covered if key_of(m) not in sheet.decisions and m is not moved]
+        offered = [m for m in covered if key_of(m) not in draft.decisions and m is not moved]
         replaced = list({m.id: m for m in twins + offered}.values())
         # Taking over a suggestion's id keeps the links that were suggested for it.
         base = moved or next((m for m in replaced if m.kind is kind), None)
         if base is None:
-            usual = sheet.scheme.event_types[0] if kind is Kind.EVENT else ""
-            base = Mention(next(sheet.fresh_ids()[kind]), kind, start, end, edit.text, usual)
+            usual = draft.scheme.event_types[0] if kind is Kind.EVENT else ""
+            base = Mention(next(draft.fresh_ids()[kind]), kind, start, end, edit.text, usual)
         mention = replace(base, start=start, end=end, text=edit.text)
         if kind is Kind.TIME and not (base.value and (base.text == edit.text or self._own(base))):
             mention = self._resolved(mention)
@@ -120,7 +120,7 @@ class _Draft:
         mention = self._mention(edit.mention)
         is_event = mention.kind is Kind.EVENT
         if edit.type is not None:
-            if edit.type not in (self.sheet.scheme.event_types if is_event else TIME_TYPES):
+            if edit.type not in (self.draft.scheme.event_types if is_event else TIME_TYPES):
                 raise RefusedError(f"{edit.type!r} is not a type of {mention.kind}.")
             mention = replace(mention, type=edit.type)
         if edit.negated is not None and is_event:
@@ -151,24 +151,24 @@ class _Draft:
             for item in items:
                 self._check(item)
                 # Nobody relates two mentions without holding that they are mentions.
-                mentions += [self.sheet.mentions[e] for e in ends(item) if e not in (DCT, ROOT)]
+                mentions += [self.draft.mentions[e] for e in ends(item) if e not in (DCT, ROOT)]
             for accepted in (*mentions, *items):
                 self._put(accepted)
 
     def _check(self, item: Relation | TreeEdge) -> None:
-        sheet, (first, second) = self.sheet, ends(item)
+        draft, (first, second) = self.draft, ends(item)
         if first == second:
             raise RefusedError("A link joins two different mentions.")
         if isinstance(item, Relation):
-            offered = (link for link in sheet.suggestions.relations if link.label == item.label)
-            if item.label not in sheet.scheme.labels.meanings and not any(offered):
+            offered = (link for link in draft.suggestions.relations if link.label == item.label)
+            if item.label not in draft.scheme.labels.meanings and not any(offered):
                 raise RefusedError(f"{item.label!r} is not one of this document's labels.")
             if ROOT in (first, second):
                 raise RefusedError("The root belongs to the tree alone.")
             return
-        parent = second if second in (DCT, ROOT) else sheet.mentions[second].kind
+        parent = second if second in (DCT, ROOT) else draft.mentions[second].kind
         allowed = dict(
-            zip(TREE.labels, allowed_labels(sheet.mentions[first].kind, parent), strict=True)
+            zip(TREE.labels, allowed_labels(draft.mentions[first].kind, parent), strict=True)
         )
         if not allowed.get(item.label):
             raise RefusedError(
@@ -181,14 +181,14 @@ class _Draft:
             above = self._parents[above]
         if above == first:
             raise RefusedError(
-                f"{sheet.name(second)} hangs below {sheet.name(first)} by your own edges, so it "
+                f"{draft.name(second)} hangs below {draft.name(first)} by your own edges, so it "
                 "cannot be its parent. Re-parent it first."
             )
         self._parents[first] = second
 
     def _reject_mentions(self, mentions: list[Mention]) -> None:
         names = {mention.id for mention in mentions}
-        for key, made in self.sheet.decisions.items():
+        for key, made in self.draft.decisions.items():
             if key.part is not Part.MENTION and not names.isdisjoint(ends(made.item)):
                 self.changes[key] = None
         for mention in mentions:
@@ -202,11 +202,11 @@ class _Draft:
             self._decide(key_of(item), Decision(item, rejected))
 
     def _says(self, item: Item) -> bool:
-        """Whether the sheet holds this link already, perhaps the other way round."""
-        made = self.sheet.decisions.get(key_of(item))
+        """Whether the draft holds this link already, perhaps the other way round."""
+        made = self.draft.decisions.get(key_of(item))
         if not (made and isinstance(item, Relation) and isinstance(old := made.item, Relation)):
             return False
-        label = old.label if old.source == item.source else self.sheet.scheme.inverse(old.label)
+        label = old.label if old.source == item.source else self.draft.scheme.inverse(old.label)
         return label == item.label and not made.rejected and not self._copies
 
     def _decide(self, key: Key, decision: Decision | None) -> None:
@@ -215,15 +215,15 @@ class _Draft:
 
     def _own(self, mention: Mention) -> bool:
         """Whether the value is the annotator's, and not merely read from the words."""
-        return key_of(mention) in self.sheet.decisions and (
+        return key_of(mention) in self.draft.decisions and (
             mention.value != self._resolved(mention).value
         )
 
     def _resolved(self, time: Mention) -> Mention:
-        others = [item for item in self.sheet.mentions.values() if item.id != time.id]
+        others = [item for item in self.draft.mentions.values() if item.id != time.id]
         blank = replace(time, type="", value=None, extra={})
         mentions = tuple(sorted([*others, blank], key=lambda item: item.start))
-        context = replace(self.sheet.suggestions, mentions=mentions, relations=(), tree=())
+        context = replace(self.draft.suggestions, mentions=mentions, relations=(), tree=())
         found = resolve_times(context, self.day_first).by_id[time.id]
         return replace(found, type=found.type or TIME_TYPES[0])
 
@@ -231,10 +231,10 @@ class _Draft:
         return name if name in (DCT, ROOT) else self._mention(name).id
 
     def _mention(self, name: str) -> Mention:
-        if name in self.sheet.mentions:
-            return self.sheet.mentions[name]
+        if name in self.draft.mentions:
+            return self.draft.mentions[name]
         if span := _BY_SPAN.fullmatch(name):
-            for mention in self.sheet.mentions.values():
+            for mention in self.draft.mentions.values():
                 if (mention.start, mention.end) == (int(span[1]), int(span[2])):
                     return mention
         raise RefusedError("That mention is no longer there: it was deleted or moved.")

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from datetime import datetime
 from itertools import pairwise
 
-from timeloom.core.algebra import BEFORE, TIMEML, TREE, UNKNOWN, Meaning
-from timeloom.core.annotation.sheet import Key, Part, Sheet
-from timeloom.core.closure import Closure, Link
+from timeloom.core.annotation.draft import Draft, Key, Part
 from timeloom.core.document import DCT, ROOT, Mention, Relation, TreeEdge
+from timeloom.core.relations.algebra import BEFORE, TIMEML, TREE, UNKNOWN, Meaning
+from timeloom.core.relations.closure import Closure, Link
 from timeloom.core.times.calendar import value_bounds
 
 DOCUMENT_DATE = Key(Part.MENTION, DCT)
@@ -23,9 +23,9 @@ class Facts:
     Nothing is inferred from a decision that takes part in a clash.
     """
 
-    def __init__(self, sheet: Sheet) -> None:
-        self._labels = sheet.scheme.labels
-        self._statements = [item for item in _statements(sheet) if item[2]]
+    def __init__(self, draft: Draft) -> None:
+        self._labels = draft.scheme.labels
+        self._statements = [item for item in _statements(draft) if item[2]]
         self._keys = {link: key for key, link, _ in self._statements}
         self._nodes = {end for _, link, _ in self._statements for end in (link.source, link.target)}
         self.speaks = any(key not in (None, DOCUMENT_DATE) for key in self._keys.values())
@@ -71,17 +71,17 @@ class Facts:
         return tuple(dict.fromkeys(key for link in links if (key := self._keys[link])))
 
 
-def _statements(sheet: Sheet) -> Iterator[_Statement]:
+def _statements(draft: Draft) -> Iterator[_Statement]:
     """Dates enter as links to a chain of instants, which keeps their number linear."""
-    accepted = {key: made.item for key, made in sheet.decisions.items() if not made.rejected}
+    accepted = {key: made.item for key, made in draft.decisions.items() if not made.rejected}
     values = {key: item.value for key, item in accepted.items() if isinstance(item, Mention)}
-    values[DOCUMENT_DATE] = (sheet.suggestions.date or "")[:10]
+    values[DOCUMENT_DATE] = (draft.suggestions.date or "")[:10]
     bounds = {
         key: found for key, value in values.items() if value and (found := value_bounds(value))
     }
     for early, late in pairwise(sorted({instant for pair in bounds.values() for instant in pair})):
         yield None, Link(_instant(early), "", _instant(late)), BEFORE
-    meanings = {**TIMEML.meanings, **sheet.scheme.labels.meanings}
+    meanings = {**TIMEML.meanings, **draft.scheme.labels.meanings}
     for key in (DOCUMENT_DATE, *accepted):
         item = accepted.get(key)
         if key in bounds:

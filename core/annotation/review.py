@@ -1,4 +1,4 @@
-"""A sheet solved: the decisions pinned, and the suggestions chosen again around them."""
+"""A draft solved: the decisions pinned, and the suggestions chosen again around them."""
 
 from __future__ import annotations
 
@@ -7,17 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from timeloom.core.annotation.beliefs import UNANSWERED, Board, beliefs
-from timeloom.core.annotation.ledger import Ledger, Pair, Standing
+from timeloom.core.annotation.draft import Draft, Key
+from timeloom.core.annotation.pair_states import Pair, PairStates, Standing
+from timeloom.core.annotation.posteriors import UNANSWERED, PairTable, posteriors
 from timeloom.core.annotation.questions import worth
-from timeloom.core.annotation.sheet import Key, Sheet
 from timeloom.core.annotation.tree import solve_tree
-from timeloom.core.closure import Link
-from timeloom.core.constraints.network import Network
-from timeloom.core.constraints.problem import Ints
-from timeloom.core.constraints.repair import repair
+from timeloom.core.arrays import Floats, Ints
 from timeloom.core.document import DCT, Document, Kind, Mention, Provenance, Relation
-from timeloom.core.scores import Floats
+from timeloom.core.relations.closure import Link
+from timeloom.core.relations.pair_graph import PairGraph
+from timeloom.core.relations.repair import repair
 
 # The score of a suggested label that came with no scores.
 _UNSCORED = 0.6
@@ -25,23 +24,23 @@ _TIE_BREAK = 1e-3
 
 
 class Review:
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        self.ledger = Ledger(sheet)
-        self.labels = sheet.scheme.labels
-        self._places = {name: place for place, name in enumerate([*sheet.mentions, DCT])}
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.states = PairStates(draft)
+        self.labels = draft.scheme.labels
+        self._places = {name: place for place, name in enumerate([*draft.mentions, DCT])}
         # The pairs that the algebra can reason about, each in text order.
         self._rows = {
             key: self._in_text_order(pair)
-            for key, pair in self.ledger.pairs.items()
-            if self._on_board(key, pair)
+            for key, pair in self.states.pairs.items()
+            if self._on_pair_table(key, pair)
         }
 
     @cached_property
-    def board(self) -> Board:
+    def pair_table(self) -> PairTable:
         rows = self._rows.values()
         ends = [(self._places[pair.source], self._places[pair.target]) for pair in rows]
-        return Board(
+        return PairTable(
             self.labels,
             np.array(ends, dtype=np.intp).reshape(-1, 2),
             np.array([self._kind(pair) for pair in rows], dtype=np.intp),
@@ -70,27 +69,27 @@ class Review:
 
     def questions(self) -> list[Key]:
         """The open pairs, the one most worth asking about first."""
-        gains, keys = worth(self.board, self._believed, self._chosen), list(self._rows)
+        gains, keys = worth(self.pair_table, self._believed, self._chosen), list(self._rows)
         ranked = np.argsort(-gains, kind="stable")[: np.isfinite(gains).sum()]
         return [keys[row] for row in ranked.tolist()]
 
     def document(self) -> Document:
         """Decisions, inferences and suggestions together, each marked with its provenance."""
-        sheet = self.sheet
-        links = (self._relation(key, pair) for key, pair in self.ledger.pairs.items())
-        mentions = tuple(sheet.mentions.values())
-        if not sheet.worked_on:
-            places = {name: place for place, name in enumerate(sheet.suggestions.by_id)}
+        draft = self.draft
+        links = (self._relation(key, pair) for key, pair in self.states.pairs.items())
+        mentions = tuple(draft.mentions.values())
+        if not draft.worked_on:
+            places = {name: place for place, name in enumerate(draft.suggestions.by_id)}
             mentions = tuple(sorted(mentions, key=lambda item: places.get(item.id, len(places))))
         document = replace(
-            sheet.suggestions, mentions=mentions, relations=tuple(filter(None, links)), tree=()
+            draft.suggestions, mentions=mentions, relations=tuple(filter(None, links)), tree=()
         )
-        return replace(document, tree=solve_tree(self.ledger, document))
+        return replace(document, tree=solve_tree(self.states, document))
 
     @cached_property
     def _believed(self) -> Floats:
-        believed = beliefs(self.board).copy()
-        allows = self.ledger.facts.allows
+        believed = posteriors(self.pair_table).copy()
+        allows = self.states.facts.allows
         for row, pair in enumerate(self._rows.values()):
             if pair.standing is Standing.OPEN:
                 meanings = self.labels.meanings.values()
@@ -102,18 +101,18 @@ class Review:
     @cached_property
     def _chosen(self) -> Ints:
         """[row]: labels that agree with one another and with every decision."""
-        board, rows = self.board, list(self._rows.values())
-        answered = board.answers != UNANSWERED
-        if not answered.any() and not self.ledger.facts.speaks:
-            return np.asarray(board.scores.argmax(axis=1))
+        pair_table, rows = self.pair_table, list(self._rows.values())
+        answered = pair_table.answers != UNANSWERED
+        if not answered.any() and not self.states.facts.speaks:
+            return np.asarray(pair_table.scores.argmax(axis=1))
         scores = np.where(self._believed > 0, self._believed, -np.inf)
         chosen: Ints = scores.argmax(axis=1)
         kept = np.flatnonzero(answered | np.array([bool(p.suggestion) for p in rows], dtype=bool))
-        ends = [(source, target) for source, target in board.ends[kept].tolist()]
-        network = Network(len(self._places), ends, kept.tolist())
+        ends = [(source, target) for source, target in pair_table.ends[kept].tolist()]
+        network = PairGraph(len(self._places), ends, kept.tolist())
         chosen[kept] = repair(network, scores[kept], self.labels).chosen
         # Dates and tree edges are no pairs, so a long chain of suggestions could still deny one.
-        closure, names = self.ledger.facts.copy_closure(), self.labels.labels
+        closure, names = self.states.facts.copy_closure(), self.labels.labels
         guessed = kept[~answered[kept]]
         for row in guessed[np.argsort(-scores[guessed, chosen[guessed]], kind="stable")].tolist():
             pair = rows[row]
@@ -126,7 +125,7 @@ class Review:
     def _relation(self, key: Key, pair: Pair) -> Relation | None:
         link = pair.suggestion or Relation(pair.source, pair.target, "")
         if pair.standing is Standing.PERSON:
-            own = self.sheet.decisions[key].item
+            own = self.draft.decisions[key].item
             assert isinstance(own, Relation)
             if pair.suggestion is None:
                 return own
@@ -137,8 +136,8 @@ class Review:
             return replace(link, label=self.suggested.get(key, link.label))
         return None
 
-    def _on_board(self, key: Key, pair: Pair) -> bool:
-        if pair.standing is Standing.REJECTED or key.copy or key in self.ledger.facts.doubted:
+    def _on_pair_table(self, key: Key, pair: Pair) -> bool:
+        if pair.standing is Standing.REJECTED or key.copy or key in self.states.facts.doubted:
             return False
         label = pair.label or (pair.suggestion and pair.suggestion.label)
         places = {self._places.get(pair.source), self._places.get(pair.target)} - {None}
@@ -147,7 +146,7 @@ class Review:
     def _in_text_order(self, pair: Pair) -> Pair:
         if self._places[pair.source] < self._places[pair.target]:
             return pair
-        inverse, link = self.sheet.scheme.inverse, pair.suggestion
+        inverse, link = self.draft.scheme.inverse, pair.suggestion
         if link:
             scores = {inverse(label): score for label, score in (link.scores or {}).items()}
             link = Relation(link.target, link.source, inverse(link.label), scores=scores)
@@ -155,13 +154,13 @@ class Review:
         return Pair(pair.target, pair.source, pair.standing, label, link)
 
     def _as_listed(self, key: Key, label: str) -> str:
-        turned = self._rows[key] is not self.ledger.pairs[key]
+        turned = self._rows[key] is not self.states.pairs[key]
         return self.labels.inverse(label) if turned else label
 
     def _kind(self, pair: Pair) -> int:
         if pair.target == DCT:
             return 2
-        ends: list[Mention] = [self.sheet.mentions[pair.source], self.sheet.mentions[pair.target]]
+        ends: list[Mention] = [self.draft.mentions[pair.source], self.draft.mentions[pair.target]]
         return any(end.kind is Kind.TIME for end in ends)
 
     def _answer(self, pair: Pair) -> int:
@@ -170,7 +169,7 @@ class Review:
         if not self.labels.meanings[pair.label]:
             # A VAGUE that overrides an inference cannot stop the other links from entailing it.
             return self.labels.index(
-                self.ledger.facts.label(pair.source, pair.target) or pair.label
+                self.states.facts.label(pair.source, pair.target) or pair.label
             )
         return self.labels.index(pair.label)
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from timeloom.core.arrays import Floats
 from timeloom.core.errors import TimeloomError
-from timeloom.core.scores import Floats
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -29,7 +29,7 @@ class Program:
 
 
 @dataclass(frozen=True, eq=False)
-class Answer:
+class SolverResult:
     values: Floats | None = None  # None if it is infeasible, or time ran out before any answer
     optimal: bool = False
     infeasible: bool = False
@@ -41,8 +41,8 @@ class GurobiUnavailableError(Exception):
     """Its message says why, as a clause."""
 
 
-def run_highs(program: Program, seconds: float, *, presolve: bool = False) -> Answer:
-    """Presolve takes time quadratic in a quota's row, which can name every pair of a corpus."""
+def run_highs(program: Program, seconds: float, *, presolve: bool = False) -> SolverResult:
+    """Presolve takes time quadratic in a bound's row, which can name every pair of a corpus."""
     import highspy
 
     rows, columns = program.matrix.shape
@@ -73,7 +73,7 @@ def run_highs(program: Program, seconds: float, *, presolve: bool = False) -> An
     status, info, solution = model.getModelStatus(), model.getInfo(), model.getSolution()
     statuses = highspy.HighsModelStatus
     if status in (statuses.kInfeasible, statuses.kUnboundedOrInfeasible):
-        return Answer(infeasible=True)
+        return SolverResult(infeasible=True)
     if status not in (statuses.kOptimal, statuses.kTimeLimit):
         raise TimeloomError(
             f"HiGHS stopped with {model.modelStatusToString(status)!r}. Use the lagrangian solver."
@@ -81,15 +81,15 @@ def run_highs(program: Program, seconds: float, *, presolve: bool = False) -> An
     optimal, values = status == statuses.kOptimal, np.array(solution.col_value)
     if program.whole.any():
         found = info.primal_solution_status == int(highspy.SolutionStatus.kSolutionStatusFeasible)
-        return Answer(values if found else None, optimal, bound=info.mip_dual_bound)
+        return SolverResult(values if found else None, optimal, bound=info.mip_dual_bound)
     if not optimal:
-        return Answer()
-    return Answer(
+        return SolverResult()
+    return SolverResult(
         values, optimal, bound=info.objective_function_value, prices=np.array(solution.row_dual)
     )
 
 
-def run_gurobi(program: Program, seconds: float) -> Answer:
+def run_gurobi(program: Program, seconds: float) -> SolverResult:
     try:
         import gurobipy
     except ImportError:
@@ -105,16 +105,16 @@ def run_gurobi(program: Program, seconds: float) -> Answer:
             model.ModelSense = codes.MAXIMIZE
             model.optimize()
             if model.Status in (codes.INFEASIBLE, codes.INF_OR_UNBD):
-                return Answer(infeasible=True)
+                return SolverResult(infeasible=True)
             if model.Status not in (codes.OPTIMAL, codes.TIME_LIMIT):
                 raise GurobiUnavailableError(f"it stopped with status {model.Status}")
             optimal = model.Status == codes.OPTIMAL
             values = np.asarray(x.X) if model.SolCount else None
             if program.whole.any():
-                return Answer(values, optimal, bound=model.ObjBound)
+                return SolverResult(values, optimal, bound=model.ObjBound)
             if not optimal:
-                return Answer()
-            return Answer(values, optimal, bound=model.ObjVal, prices=np.asarray(rows.Pi))
+                return SolverResult()
+            return SolverResult(values, optimal, bound=model.ObjVal, prices=np.asarray(rows.Pi))
     except gurobipy.GurobiError as error:
         if error.errno == codes.Error.SIZE_LIMIT_EXCEEDED:
             raise GurobiUnavailableError(

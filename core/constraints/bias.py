@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from timeloom.core.algebra import VAGUE, LabelSet
+from timeloom.core.arrays import Floats
 from timeloom.core.errors import TimeloomError
-from timeloom.core.scores import Floats
+from timeloom.core.relations.algebra import VAGUE, LabelSet
 
 
 @dataclass(frozen=True)

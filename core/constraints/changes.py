@@ -7,41 +7,41 @@ from functools import cached_property
 
 import numpy as np
 
-from timeloom.core.constraints.network import compositions
-from timeloom.core.constraints.problem import Ints
+from timeloom.core.arrays import Ints
+from timeloom.core.constraints.pair_rows import PairRows
 from timeloom.core.constraints.report import Cause, Change
 from timeloom.core.constraints.settings import Constraint
-from timeloom.core.constraints.sheet import Sheet
 from timeloom.core.document import DCT, node_type
+from timeloom.core.relations.composition import compositions
 
 # An exact solver's price makes two labels tie on the pair at the edge of the band.
 _TIE = 1e-6
 
 
 def explain_changes(
-    sheet: Sheet, chosen: Ints, multipliers: Mapping[Constraint, float]
+    layout: PairRows, chosen: Ints, multipliers: Mapping[Constraint, float]
 ) -> tuple[Change, ...]:
-    """``chosen`` has a label for each row of the sheet."""
-    baseline = sheet.probabilities.argmax(axis=1)
-    explainer = _Explainer(sheet, chosen.tolist(), multipliers)
+    """``chosen`` has a label for each row of the layout."""
+    baseline = layout.probabilities.argmax(axis=1)
+    explainer = _Explainer(layout, chosen.tolist(), multipliers)
     changed = np.flatnonzero(chosen[: len(baseline)] != baseline)
     return tuple(explainer.change(row, int(baseline[row])) for row in changed.tolist())
 
 
 class _Explainer:
     def __init__(
-        self, sheet: Sheet, chosen: list[int], multipliers: Mapping[Constraint, float]
+        self, layout: PairRows, chosen: list[int], multipliers: Mapping[Constraint, float]
     ) -> None:
-        self.sheet, self.chosen, self.names = sheet, chosen, sheet.labels.labels
+        self.layout, self.chosen, self.names = layout, chosen, layout.labels.labels
         self.multipliers: dict[tuple[str, str], dict[Constraint, float]] = {}
         for constraint, multiplier in multipliers.items():
             if multiplier:
                 self.multipliers.setdefault(constraint.triplet[:2], {})[constraint] = multiplier
 
     def change(self, row: int, baseline: int) -> Change:
-        document, (source, target) = self.sheet.document, self.sheet.pairs[row]
+        document, (source, target) = self.layout.document, self.layout.pairs[row]
         moved = self.multipliers.get((node_type(document, source), node_type(document, target)), {})
-        before = dict(zip(self.names, self.sheet.probabilities[row].tolist(), strict=True))
+        before = dict(zip(self.names, self.layout.probabilities[row].tolist(), strict=True))
         after = before | {key.relation: before[key.relation] + moved[key] for key in moved}
         old, new = self.names[baseline], self.names[self.chosen[row]]
         wanted = max(after, key=after.__getitem__)
@@ -50,7 +50,7 @@ class _Explainer:
             f"{before[key.relation]:.3f} to {after[key.relation]:.3f}."
             for key, value in moved.items()
         ]
-        if row in self.sheet.pinned:
+        if row in self.layout.pinned:
             cause, sentences = Cause.PIN, [f"It is pinned to {new}."]
         elif moved and after[new] >= after[wanted] - _TIE:
             cause = Cause.CONSTRAINT
@@ -64,9 +64,9 @@ class _Explainer:
 
     def _inconsistency(self, row: int, wanted: int) -> str:
         """Name two links that rule out the wanted label, if two are enough."""
-        source, target = self.sheet.pairs[row]
+        source, target = self.layout.pairs[row]
         old, new = self.names[wanted], self.names[self.chosen[row]]
-        silent = not self.sheet.labels.meaning(old)
+        silent = not self.layout.labels.meaning(old)
         for middle in self._slots[source]:
             if target in self._slots[middle]:
                 legs = self._slots[source][middle], self._slots[middle][target]
@@ -80,20 +80,20 @@ class _Explainer:
 
     def _link(self, row: int) -> str:
         source, target = (
-            "the document date" if end == DCT else f"“{self.sheet.document.by_id[end].text}”"
-            for end in self.sheet.pairs[row]
+            "the document date" if end == DCT else f"“{self.layout.document.by_id[end].text}”"
+            for end in self.layout.pairs[row]
         )
         return f"{source} {self.names[self.chosen[row]]} {target}"
 
     @cached_property
     def _allowed(self) -> list[list[list[bool]]]:
-        table: list[list[list[bool]]] = compositions(self.sheet.labels).tolist()
+        table: list[list[list[bool]]] = compositions(self.layout.labels).tolist()
         return table
 
     @cached_property
     def _slots(self) -> dict[str, dict[str, int]]:
         slots: dict[str, dict[str, int]] = {}
-        for row, (source, target) in enumerate(self.sheet.pairs):
+        for row, (source, target) in enumerate(self.layout.pairs):
             slots.setdefault(source, {})[target] = 2 * row
             slots.setdefault(target, {})[source] = 2 * row + 1
         return slots

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from timeloom.core.algebra import LabelSet
-from timeloom.core.closure import Link, close
-from timeloom.core.constraints.network import Network, compositions, options_given
-from timeloom.core.constraints.problem import Ints
-from timeloom.core.scores import Floats
+from timeloom.core.arrays import Floats, Ints
+from timeloom.core.relations.algebra import LabelSet
+from timeloom.core.relations.closure import Link, close
+from timeloom.core.relations.composition import compositions, options_given
+from timeloom.core.relations.pair_graph import PairGraph
 
 _SLACK = 1e-4
 
@@ -31,12 +31,14 @@ class Cut(NamedTuple):
 class Separator:
     """Finds the cuts that an answer breaks."""
 
-    def __init__(self, networks: Sequence[Network], labels: LabelSet) -> None:
+    def __init__(self, networks: Sequence[PairGraph], labels: LabelSet) -> None:
         self.networks, self.labels = networks, labels
         self._width = len(labels.labels)
         self._allowed = compositions(labels)
         self._lift = cache(self._lifted)
-        self._triangles = np.concatenate([np.zeros((0, 3), np.intp), *map(_triangles, networks)])
+        self._triangles = np.concatenate(
+            [np.zeros((0, 3), np.intp), *(graph.triangles for graph in networks)]
+        )
 
     def triangles(self, values: Floats) -> list[Cut]:
         """Two links that limit a third pair. ``values`` is [row, label] and may be fractional."""
@@ -56,7 +58,7 @@ class Separator:
         """Cycles and entailments of any length. None is left only if the labels are consistent."""
         return [cut for network in self.networks for cut in self._chains(network, chosen)]
 
-    def _chains(self, network: Network, chosen: Ints) -> Iterator[Cut]:
+    def _chains(self, network: PairGraph, chosen: Ints) -> Iterator[Cut]:
         labels = self.labels
         rows = {
             Link(str(source), labels.labels[chosen[row]], str(target)): row
@@ -87,20 +89,3 @@ class Separator:
 
     def _variables(self, row: int, labels: Sequence[int]) -> tuple[int, ...]:
         return tuple(row * self._width + label for label in labels)
-
-
-def _triangles(network: Network) -> Ints:
-    """[triangle, 3]: two legs, each twice its row plus one if it is read backwards, then the row
-    of the pair that they span."""
-    slots, rows = network.slots, np.array(network.rows, dtype=np.intp)
-    found = np.fromiter(
-        (
-            number
-            for pair, (source, target) in enumerate(network.ends)
-            for middle in slots[source].keys() & slots[target].keys()
-            for number in (slots[source][middle], slots[middle][target], pair)
-        ),
-        dtype=np.intp,
-    ).reshape(-1, 3)
-    legs = found[:, :2]
-    return np.column_stack([2 * rows[legs >> 1] + (legs & 1), rows[found[:, 2]]])

@@ -1,6 +1,6 @@
 """Han et al. 2020, Eq. 2, solved exactly, together with consistency.
 
-The quotas alone are a transportation problem, whose linear relaxation is already whole.
+The bounds alone are a transportation problem, whose linear relaxation is already whole.
 Consistency is added by cutting planes: on the relaxation while that finds any, then on the
 integer program.
 """
@@ -12,22 +12,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from timeloom.core.arrays import Floats, Ints
 from timeloom.core.constraints import backends
 from timeloom.core.constraints.cuts import Cut, Separator
 from timeloom.core.constraints.lagrangian import relax
-from timeloom.core.constraints.network import Network
-from timeloom.core.constraints.problem import Ints, Problem, Solution
+from timeloom.core.constraints.problem import Problem, Solution
 from timeloom.core.constraints.program import encode, settle_pool
-from timeloom.core.constraints.repair import repair_all
 from timeloom.core.constraints.settings import Settings, Solver
-from timeloom.core.scores import Floats
+from timeloom.core.relations.pair_graph import PairGraph
+from timeloom.core.relations.repair import repair_all
 
 _WHOLE = 1e-5
 
 
-def solve_exactly(problem: Problem, networks: Sequence[Network], settings: Settings) -> Solution:
-    """If the quotas cannot all be met, the answer misses them by as few pairs as it can."""
-    run = _Run(settle_pool(problem), networks, settings)
+def solve_exactly(problem: Problem, networks: Sequence[PairGraph], settings: Settings) -> Solution:
+    """If the bounds cannot all be met, the answer misses them by as few pairs as it can."""
+    run = _Search(settle_pool(problem), networks, settings)
     proved = run.search()
     chosen = run.values.argmax(axis=1) if proved else run.best_so_far(problem)
     return Solution(
@@ -42,12 +42,12 @@ def solve_exactly(problem: Problem, networks: Sequence[Network], settings: Setti
     )
 
 
-class _Run:
-    def __init__(self, problem: Problem, networks: Sequence[Network], settings: Settings) -> None:
+class _Search:
+    def __init__(self, problem: Problem, networks: Sequence[PairGraph], settings: Settings) -> None:
         self.problem, self.networks, self.settings = problem, networks, settings
         self.solver = settings.solver
         self.values: Floats = np.eye(problem.scores.shape[1])[problem.scores.argmax(axis=1)]
-        self.multipliers = (0.0,) * len(problem.quotas)
+        self.multipliers = (0.0,) * len(problem.bounds)
         self.bound = problem.objective(problem.scores.argmax(axis=1))
         self.elastic = False
         self.programs = 0
@@ -60,9 +60,9 @@ class _Run:
         cuts = dict.fromkeys(separator.triangles(self.values))
         whole = np.zeros(0, dtype=np.intp)
         while (seconds := deadline - time.monotonic()) > 0:
-            if cuts or self.problem.quotas:
+            if cuts or self.problem.bounds:
                 answer = self._solve(list(cuts), whole, seconds)
-                if answer.infeasible and self.problem.quotas and not self.elastic:
+                if answer.infeasible and self.problem.bounds and not self.elastic:
                     self.elastic = True
                     continue
                 if not answer.optimal:
@@ -92,12 +92,12 @@ class _Run:
         return min(
             (repair_all(self.networks, scores, problem.labels)[0] for scores in guides),
             key=lambda chosen: (
-                sum(quota.excess(chosen) for quota in problem.quotas),
+                sum(bound.excess(chosen) for bound in problem.bounds),
                 -problem.objective(chosen),
             ),
         )
 
-    def _solve(self, cuts: Sequence[Cut], whole: Ints, seconds: float) -> backends.Answer:
+    def _solve(self, cuts: Sequence[Cut], whole: Ints, seconds: float) -> backends.SolverResult:
         encoding = encode(self.problem, cuts, whole, elastic=self.elastic)
         answer = self._call(encoding.program, seconds)
         self.programs += 1
@@ -106,13 +106,13 @@ class _Run:
         if answer.values is not None:
             self.values = encoding.values(answer.values, self.problem.scores.shape[1])
         if answer.prices is not None:
-            upper, lower = answer.prices[: 2 * len(self.problem.quotas)].reshape(-1, 2).T
-            # A missed quota is priced at its penalty, though 1 already outweighs any probability.
+            upper, lower = answer.prices[: 2 * len(self.problem.bounds)].reshape(-1, 2).T
+            # A missed bound is priced at its penalty, though 1 already outweighs any probability.
             limit = 1.0 if self.elastic else np.inf
             self.multipliers = tuple(np.clip(lower - upper, -limit, limit).round(9).tolist())
         return answer
 
-    def _call(self, program: backends.Program, seconds: float) -> backends.Answer:
+    def _call(self, program: backends.Program, seconds: float) -> backends.SolverResult:
         if self.solver is Solver.GUROBI:
             try:
                 return backends.run_gurobi(program, seconds)

@@ -4,60 +4,81 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from timeloom.core.algebra import LabelSet
+from timeloom.core.arrays import Ints
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.changes import explain_changes
 from timeloom.core.constraints.lagrangian import relax
 from timeloom.core.constraints.outcomes import judge
+from timeloom.core.constraints.pair_rows import PairRows
 from timeloom.core.constraints.pool import PairPool
 from timeloom.core.constraints.priors import Priors
-from timeloom.core.constraints.problem import Ints, Problem, Solution, pose, rows_of
+from timeloom.core.constraints.problem import MIN_PAIRS, Problem, Solution, pose, rows_of
 from timeloom.core.constraints.report import Report
 from timeloom.core.constraints.settings import Scope, Settings, Solver
-from timeloom.core.constraints.sheet import Sheet
 from timeloom.core.constraints.solvers import make_consistent, solve
 from timeloom.core.document import Provenance, Relation
+from timeloom.core.relations.algebra import LabelSet
+from timeloom.core.relations.pair_graph import PairGraph
 
 
 @dataclass(frozen=True, eq=False)
-class Labelled:
+class LabelledRelations:
     relations: tuple[Relation, ...]
     report: Report
 
 
+class JointProblem:
+    """One or more documents that are solved together, with the pool if there is one.
+
+    Decoding and tuning both take their labels from ``solve``.
+    """
+
+    def __init__(self, layouts: Sequence[PairRows], pool: PairPool | None) -> None:
+        self.layouts = layouts
+        self.starts: list[int] = np.cumsum([0, *(len(item.pairs) for item in layouts)]).tolist()
+        self.table = join_tables([*(item.table() for item in layouts), *([pool] if pool else [])])
+
+    @cached_property
+    def _graphs(self) -> list[PairGraph]:
+        return [item.network(at) for item, at in zip(self.layouts, self.starts, strict=False)]
+
+    def solve(
+        self, priors: Priors, settings: Settings, fewest: int = MIN_PAIRS
+    ) -> tuple[Problem, Solution]:
+        """A constraint with under ``fewest`` pairs is skipped."""
+        problem = pose(self.table, self.layouts[0].labels, priors, settings, fewest)
+        problem = replace(problem, pooled=len(self.table.probabilities) - self.starts[-1])
+        return problem, solve(problem, self._graphs if settings.consistent else [], settings)
+
+
 def infer(
-    sheets: Sequence[Sheet],
+    layouts: Sequence[PairRows],
     priors: Priors,
     pool: PairPool | None,
     settings: Settings,
     bias: Bias | None = None,
-) -> list[Labelled]:
-    """Solve one or more documents together with the pool, if there is one.
+) -> list[LabelledRelations]:
+    """Label one or more documents together, and report on each.
 
-    The sheets have had ``bias`` applied already, and here the pool gets it too.
+    The documents have had ``bias`` applied already, and here the pool gets it too.
     """
-    labels = sheets[0].labels
-    starts = np.cumsum([0, *(len(sheet.pairs) for sheet in sheets)]).tolist()
     if pool and bias:
-        pool = replace(pool, probabilities=bias.apply(pool.probabilities, labels))
-    pools = [pool] if pool and settings.constraints else []
-    table = join_tables([*(sheet.table() for sheet in sheets), *pools])
-    pooled = len(table.probabilities) - starts[-1]
-    problem = replace(pose(table, labels, priors, settings), pooled=pooled)
-    networks = [s.network(at) for s, at in zip(sheets, starts, strict=False) if settings.consistent]
-    solution = solve(problem, networks, settings)
-
-    baseline = table.probabilities.argmax(axis=1)
-    for sheet, start in zip(sheets, starts, strict=False):
-        baseline[start : start + len(sheet.probabilities)] = sheet.probabilities.argmax(axis=1)
-    report = judge(table, baseline, problem, solution, priors, settings)
+        pool = replace(pool, probabilities=bias.apply(pool.probabilities, layouts[0].labels))
+    joint = JointProblem(layouts, pool if settings.constraints else None)
+    problem, solution = joint.solve(priors, settings)
+    baseline = joint.table.probabilities.argmax(axis=1)
+    for layout, start in zip(layouts, joint.starts, strict=False):
+        baseline[start : start + len(layout.probabilities)] = layout.probabilities.argmax(axis=1)
+    report = judge(joint.table, baseline, problem, solution, priors, settings)
     report = replace(report, bias=bias, scope=Scope.REFERENCE if pool else Scope.INPUT)
     return [
-        _labelled(sheet, solution.chosen[start:end], report)
-        for sheet, start, end in zip(sheets, starts, starts[1:], strict=False)
+        _labelled(layout, solution.chosen[start:end], report)
+        for layout, (start, end) in zip(layouts, pairwise(joint.starts), strict=True)
     ]
 
 
@@ -77,20 +98,20 @@ def fit_multipliers(
     return replace(report, find_optimum=None)
 
 
-def infer_with(sheet: Sheet, fitted: Report) -> Labelled:
+def infer_with(layout: PairRows, fitted: Report) -> LabelledRelations:
     """Label one document with its collection's multipliers held fixed."""
-    table = sheet.table()
+    table = layout.table()
     scores = table.probabilities
     for outcome in fitted.outcomes:
-        label = sheet.labels.index(outcome.constraint.relation)
+        label = layout.labels.index(outcome.constraint.relation)
         scores[rows_of(table, outcome.constraint), label] += outcome.multiplier
     solution = make_consistent(
-        Problem(sheet.labels, scores, ()),
-        [sheet.network(0)] if fitted.consistent else [],
+        Problem(layout.labels, scores, ()),
+        [layout.network(0)] if fitted.consistent else [],
         Solution(Solver.LAGRANGIAN, scores.argmax(axis=1), (), 0, fitted.converged, None),
     )
     report = replace(fitted, warnings=fitted.warnings + solution.warnings)
-    return _labelled(sheet, solution.chosen, report)
+    return _labelled(layout, solution.chosen, report)
 
 
 def join_tables(tables: Sequence[PairPool]) -> PairPool:
@@ -101,13 +122,13 @@ def join_tables(tables: Sequence[PairPool]) -> PairPool:
     )
 
 
-def _labelled(sheet: Sheet, chosen: Ints, report: Report) -> Labelled:
-    names = sheet.labels.labels
+def _labelled(layout: PairRows, chosen: Ints, report: Report) -> LabelledRelations:
+    names = layout.labels.labels
     rows = zip(
-        sheet.pairs,
+        layout.pairs,
         chosen.tolist(),
-        sheet.probabilities.argmax(axis=1).tolist(),
-        sheet.probabilities.round(6).tolist(),
+        layout.probabilities.argmax(axis=1).tolist(),
+        layout.probabilities.round(6).tolist(),
         strict=False,
     )
     relations = tuple(
@@ -117,17 +138,17 @@ def _labelled(sheet: Sheet, chosen: Ints, report: Report) -> Labelled:
             names[label],
             baseline=names[baseline],
             scores=dict(zip(names, scores, strict=True)),
-            provenance=Provenance.PERSON if row in sheet.pinned else None,
+            provenance=Provenance.PERSON if row in layout.pinned else None,
         )
         for row, ((source, target), label, baseline, scores) in enumerate(rows)
     )
     multipliers = {outcome.constraint: outcome.multiplier for outcome in report.outcomes}
-    return Labelled(
+    return LabelledRelations(
         relations,
         replace(
             report,
             pairs=len(relations),
-            changes=explain_changes(sheet, chosen, multipliers),
-            warnings=report.warnings + sheet.warnings,
+            changes=explain_changes(layout, chosen, multipliers),
+            warnings=report.warnings + layout.warnings,
         ),
     )

@@ -6,46 +6,46 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from timeloom.core.constraints.ascent import ascend
-from timeloom.core.constraints.problem import Ints, Problem, Solution
+from timeloom.core.arrays import Floats, Ints
+from timeloom.core.constraints.problem import Problem, Solution
 from timeloom.core.constraints.settings import Settings, Solver
-from timeloom.core.scores import Floats
+from timeloom.core.constraints.subgradient import run_subgradient
 
 
 def relax(problem: Problem, settings: Settings) -> Solution:
     """Han et al. 2020, Algorithm 1. An iteration is linear in the pairs whose multipliers moved."""
-    quotas, width = problem.quotas, len(problem.labels.labels)
-    blocks = [problem.scores.take(quotas[group[0]].rows, axis=0) for group in problem.groups]
+    bounds, width = problem.bounds, len(problem.labels.labels)
+    blocks = [problem.scores.take(bounds[group[0]].rows, axis=0) for group in problem.groups]
     decoded: dict[int, Ints] = {}
     applied: dict[int, list[float]] = {}
-    shares = np.zeros(len(quotas))
+    shares = np.zeros(len(bounds))
 
     def shares_at(multipliers: Floats) -> Floats:
         current = multipliers.tolist()
         for place, (group, block) in enumerate(zip(problem.groups, blocks, strict=True)):
             bonus = [0.0] * width
             for number in group:
-                bonus[quotas[number].label] = current[number]
+                bonus[bounds[number].label] = current[number]
             if bonus != applied.get(place):
                 applied[place], decoded[place] = bonus, (block + bonus).argmax(axis=1)
                 counts = np.bincount(decoded[place], minlength=width)
                 for number in group:
-                    shares[number] = counts[quotas[number].label] / len(block)
+                    shares[number] = counts[bounds[number].label] / len(block)
         return shares
 
-    ascent = ascend([quota.prior for quota in quotas], shares_at, settings)
+    run = run_subgradient([bound.prior for bound in bounds], shares_at, settings)
     chosen = problem.scores.argmax(axis=1)
     unconstrained = problem.objective(chosen)
     for place, group in enumerate(problem.groups):
-        chosen[quotas[group[0]].rows] = decoded[place]
+        chosen[bounds[group[0]].rows] = decoded[place]
     return Solution(
         solver=Solver.LAGRANGIAN,
         chosen=chosen,
-        multipliers=ascent.multipliers,
-        iterations=len(ascent.trace),
-        converged=ascent.converged,
-        dual_bound=min(unconstrained, _dual(problem, chosen, ascent.multipliers)),
-        trace=ascent.trace,
+        multipliers=run.multipliers,
+        iterations=len(run.trace),
+        converged=run.converged,
+        dual_bound=min(unconstrained, _dual(problem, chosen, run.multipliers)),
+        trace=run.trace,
     )
 
 
@@ -54,7 +54,7 @@ def _dual(problem: Problem, chosen: Ints, multipliers: Sequence[float]) -> float
     pushes towards. Measured from the prior itself, it would bound only the equality form of Eq. 2.
     """
     return problem.objective(chosen) + sum(
-        multiplier * (quota.count(chosen) - (quota.least if multiplier > 0 else quota.most))
-        for quota, multiplier in zip(problem.quotas, multipliers, strict=True)
+        multiplier * (bound.count(chosen) - (bound.least if multiplier > 0 else bound.most))
+        for bound, multiplier in zip(problem.bounds, multipliers, strict=True)
         if multiplier
     )

@@ -7,21 +7,22 @@ from functools import partial
 
 import numpy as np
 
-from timeloom.core.constraints.ascent import within
+from timeloom.core.arrays import Ints
 from timeloom.core.constraints.pool import PairPool
 from timeloom.core.constraints.priors import Priors
 from timeloom.core.constraints.problem import (
     MIN_PAIRS,
-    Ints,
     Problem,
     Solution,
     find_clashes,
     prior_of,
     rows_of,
 )
-from timeloom.core.constraints.report import Outcome, Report, Share, Status, counted
+from timeloom.core.constraints.report import ConstraintOutcome, ConstraintStatus, Report, Share
 from timeloom.core.constraints.settings import Settings, Solver
 from timeloom.core.constraints.solvers import optimum
+from timeloom.core.constraints.subgradient import within
+from timeloom.core.files.messages import counted
 
 
 def judge(
@@ -33,16 +34,16 @@ def judge(
     settings: Settings,
 ) -> Report:
     text_rows = len(baseline) - problem.pooled
-    numbers = {quota.constraint: number for number, quota in enumerate(problem.quotas)}
+    numbers = {bound.constraint: number for number, bound in enumerate(problem.bounds)}
     clashes = find_clashes(problem)
     outcomes = []
     for constraint in settings.constraints:
         number, prior = numbers.get(constraint), prior_of(constraint, priors)
-        rows = rows_of(table, constraint) if number is None else problem.quotas[number].rows
+        rows = rows_of(table, constraint) if number is None else problem.bounds[number].rows
         if number is None:
-            status, reason = Status.SKIPPED, _why_skipped(len(rows), prior)
+            status, reason = ConstraintStatus.SKIPPED, _why_skipped(len(rows), prior)
         elif number in clashes:
-            status, reason = Status.INFEASIBLE, clashes[number]
+            status, reason = ConstraintStatus.INFEASIBLE, clashes[number]
         else:
             status, reason = _verdict(problem, solution, number, settings.theta)
         label = problem.labels.index(constraint.relation)
@@ -52,9 +53,9 @@ def judge(
             for labels in (baseline, solution.chosen)
         ]
         multiplier = 0.0 if number is None else solution.multipliers[number]
-        outcomes.append(Outcome(constraint, prior, status, reason, multiplier, *shares))
+        outcomes.append(ConstraintOutcome(constraint, prior, status, reason, multiplier, *shares))
     objective = problem.objective(solution.chosen)
-    feasible = not any(outcome.status is Status.INFEASIBLE for outcome in outcomes)
+    feasible = not any(outcome.status is ConstraintStatus.INFEASIBLE for outcome in outcomes)
     find_optimum: Callable[[], float | None] | None
     if solution.solver is Solver.LAGRANGIAN:
         find_optimum = partial(optimum, problem, settings.time_limit)
@@ -83,31 +84,39 @@ def _why_skipped(pairs: int, prior: float | None) -> str:
     return f"It has {counted(pairs, 'pair')}, and a share needs at least {MIN_PAIRS}."
 
 
-def _verdict(problem: Problem, solution: Solution, number: int, theta: float) -> tuple[Status, str]:
-    quota = problem.quotas[number]
-    if not quota.excess(solution.chosen):
-        return Status.MET, ""
-    share = quota.count(solution.chosen) / len(quota.rows)
-    missed = f"The share is {share:.1%} and the prior {quota.prior:.1%}"
+def _verdict(
+    problem: Problem, solution: Solution, number: int, theta: float
+) -> tuple[ConstraintStatus, str]:
+    bound = problem.bounds[number]
+    if not bound.excess(solution.chosen):
+        return ConstraintStatus.MET, ""
+    share = bound.count(solution.chosen) / len(bound.rows)
+    missed = f"The share is {share:.1%} and the prior {bound.prior:.1%}"
     if solution.timed_out:
-        return Status.NOT_MET, f"{missed}: the solver ran out of time."
+        return ConstraintStatus.NOT_MET, f"{missed}: the solver ran out of time."
     if solution.solver is not Solver.LAGRANGIAN:
         # Proved, and not for want of pairs: hard constraints stand in the way, perhaps by way of
         # other constraints that are at their limit.
         tight = [
             str(other.constraint)
-            for other in problem.quotas
-            if other is not quota and not other.least < other.count(solution.chosen) < other.most
+            for other in problem.bounds
+            if other is not bound and not other.least < other.count(solution.chosen) < other.most
         ]
         pins = [] if np.isfinite(problem.scores).all() else ["the pinned labels"]
-        return Status.INFEASIBLE, f"It clashes with {' and '.join(['consistency', *pins, *tight])}."
+        return (
+            ConstraintStatus.INFEASIBLE,
+            f"It clashes with {' and '.join(['consistency', *pins, *tight])}.",
+        )
     if within(solution.trace[-1].gaps[number], theta):
-        return Status.NOT_MET, f"{missed}: it was within θ until the labels were made consistent."
-    return Status.NOT_MET, f"{missed} after {counted(solution.iterations, 'iteration')}."
+        return (
+            ConstraintStatus.NOT_MET,
+            f"{missed}: it was within θ until the labels were made consistent.",
+        )
+    return ConstraintStatus.NOT_MET, f"{missed} after {counted(solution.iterations, 'iteration')}."
 
 
 def _warnings(
-    solution: Solution, outcomes: Sequence[Outcome], settings: Settings
+    solution: Solution, outcomes: Sequence[ConstraintOutcome], settings: Settings
 ) -> tuple[str, ...]:
     warnings = []
     if solution.timed_out:
@@ -122,6 +131,6 @@ def _warnings(
     warnings += [
         f"The constraint {outcome.constraint} is {outcome.status}. {outcome.reason}"
         for outcome in outcomes
-        if outcome.status is not Status.MET
+        if outcome.status is not ConstraintStatus.MET
     ]
     return tuple(warnings)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from timeloom.core.algebra import TREE
+from timeloom.core.arrays import Floats, Ints
 from timeloom.core.document import node_type
-from timeloom.core.scores import Floats, Scores
+from timeloom.core.relations.algebra import TREE
+from timeloom.core.scores import Scores
 
 Strings = NDArray[np.str_]
 
@@ -20,6 +21,7 @@ class PairPool:
     source_types: Strings  # [pair]
     target_types: Strings  # [pair]
     probabilities: Floats  # [pair, label]
+    rows: dict[tuple[str, str], Ints] = field(default_factory=dict, init=False, repr=False)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
+from timeloom.core.arrays import Floats, Ints
 from timeloom.core.constraints.backends import Program
 from timeloom.core.constraints.cuts import Cut
-from timeloom.core.constraints.problem import Ints, Problem
-from timeloom.core.scores import Floats
+from timeloom.core.constraints.problem import Problem
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,32 +39,32 @@ class Encoding:
 def settle_pool(problem: Problem) -> Problem:
     """An equivalent problem, without the pool's pairs whose label no text could change.
 
-    Under a type pair's only quota, the pool gives the label to its pairs with the widest margins,
+    Under a type pair's only bound, the pool gives the label to its pairs with the widest margins,
     and the text can shift how many by no more than its own number of pairs.
     """
-    scores, quotas = problem.scores.copy(), list(problem.quotas)
+    scores, bounds = problem.scores.copy(), list(problem.bounds)
     for number in (group[0] for group in problem.groups if len(group) == 1):
-        quota = quotas[number]
-        in_pool = quota.rows >= len(scores) - problem.pooled
-        text, pool = quota.rows[~in_pool], quota.rows[in_pool]
-        others = np.arange(scores.shape[1]) != quota.label
-        margins = scores[pool, quota.label] - scores[pool][:, others].max(axis=1)
+        bound = bounds[number]
+        in_pool = bound.rows >= len(scores) - problem.pooled
+        text, pool = bound.rows[~in_pool], bound.rows[in_pool]
+        others = np.arange(scores.shape[1]) != bound.label
+        margins = scores[pool, bound.label] - scores[pool][:, others].max(axis=1)
         ranked, keen = pool[np.argsort(-margins, kind="stable")], int((margins > 0).sum())
-        least, most = sorted((quota.least, quota.most))
+        least, most = sorted((bound.least, bound.most))
         # One more is left open on each side, so that the dual price stays the same.
         sure = max(min(max(keen, least - len(text)), most - len(text), len(pool)) - 1, 0)
         possible = min(max(keen, least), most) + 1
         scores[np.ix_(ranked[:sure], others)] = -np.inf
-        scores[ranked[possible:], quota.label] = -np.inf
+        scores[ranked[possible:], bound.label] = -np.inf
         rows = np.concatenate([text, ranked[sure:possible]])
-        quotas[number] = replace(quota, rows=rows, least=least - sure, most=most - sure)
-    return Problem(problem.labels, scores, tuple(quotas))
+        bounds[number] = replace(bound, rows=rows, least=least - sure, most=most - sure)
+    return Problem(problem.labels, scores, tuple(bounds))
 
 
 def encode(problem: Problem, cuts: Sequence[Cut], whole: Ints, *, elastic: bool) -> Encoding:
-    """Rows 2n and 2n + 1 hold quota n's upper and lower bound.
+    """Rows 2n and 2n + 1 hold bound n's upper and lower bound.
 
-    Only the pairs in ``whole`` must take whole values. If ``elastic``, a quota may be missed, at a
+    Only the pairs in ``whole`` must take whole values. If ``elastic``, a bound may be missed, at a
     price for each pair that no score can repay.
     """
     size, width = problem.scores.shape
@@ -89,7 +89,7 @@ def encode(problem: Problem, cuts: Sequence[Cut], whole: Ints, *, elastic: bool)
     gains = problem.scores.flat[variables] - base[owners]
 
     # There is always one slack, since a solver refuses a program with no variables.
-    slacks = max(2 * len(problem.quotas) * elastic, 1)
+    slacks = max(2 * len(problem.bounds) * elastic, 1)
     relief = -float(elastic) * sparse.eye_array(len(limits), slacks)
     program = Program(
         gains=np.concatenate([gains, np.full(slacks, -(size + 1.0))]),
@@ -113,10 +113,10 @@ def _rows(problem: Problem, cuts: Sequence[Cut]) -> tuple[sparse.csr_array[np.fl
         starts.append(len(columns))
         limits.append(limit)
 
-    for quota in problem.quotas:
-        variables = (quota.rows * width + quota.label).tolist()
+    for bound in problem.bounds:
+        variables = (bound.rows * width + bound.label).tolist()
         # A band that holds no whole count is widened to the two counts beside it.
-        least, most = sorted((quota.least, quota.most))
+        least, most = sorted((bound.least, bound.most))
         add(variables, (), most)
         add((), variables, -least)
     for cut in cuts:

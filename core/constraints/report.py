@@ -8,12 +8,13 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from timeloom.core.constraints.ascent import Step
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.settings import Constraint, Scope, Solver
+from timeloom.core.constraints.subgradient import Iteration
+from timeloom.core.files.messages import counted
 
 
-class Status(StrEnum):
+class ConstraintStatus(StrEnum):
     MET = "met"
     NOT_MET = "not met"
     SKIPPED = "skipped"
@@ -42,12 +43,12 @@ class Share:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ConstraintOutcome:
     """How one constraint ended. The text is all the documents that were solved together."""
 
     constraint: Constraint
     prior: float | None
-    status: Status
+    status: ConstraintStatus
     reason: str  # a sentence; empty if it was met
     multiplier: float  # an exact solver's is the dual price in its linear relaxation
     text_before: Share
@@ -88,8 +89,8 @@ class Report:
     scope: Scope
     theta: float
     consistent: bool
-    outcomes: tuple[Outcome, ...] = ()
-    trace: tuple[Step, ...] = ()  # Algorithm 1's; its columns are ``traced``
+    outcomes: tuple[ConstraintOutcome, ...] = ()
+    trace: tuple[Iteration, ...] = ()  # Algorithm 1's; its columns are ``traced``
     iterations: int = 0  # of Algorithm 1, or the programs that an exact solver ran
     converged: bool = True  # Algorithm 1 passed its stop test, or the optimum was proved
     timed_out: bool = False
@@ -103,7 +104,9 @@ class Report:
 
     @property
     def traced(self) -> tuple[Constraint, ...]:
-        return tuple(item.constraint for item in self.outcomes if item.status is not Status.SKIPPED)
+        return tuple(
+            item.constraint for item in self.outcomes if item.status is not ConstraintStatus.SKIPPED
+        )
 
     @cached_property
     def optimum(self) -> float | None:
@@ -165,12 +168,12 @@ class Report:
         return f"{len(causes):,} of {counted(self.pairs, 'label')} changed ({', '.join(parts)})."
 
     def _unchanged(self) -> str:
-        active = [item for item in self.outcomes if item.status is not Status.SKIPPED]
+        active = [item for item in self.outcomes if item.status is not ConstraintStatus.SKIPPED]
         if not self.outcomes:
             why = "no constraint is switched on"
         elif not active:
             why = "every constraint was skipped"
-        elif all(item.status is Status.MET and not item.multiplier for item in active):
+        elif all(item.status is ConstraintStatus.MET and not item.multiplier for item in active):
             why = "every share was already within θ of its prior"
         elif not any(item.multiplier for item in active):
             why = "no multiplier moved from zero"
@@ -193,11 +196,7 @@ class Report:
         statuses = [item.status for item in self.outcomes]
         short = [
             f"{counted(statuses.count(status), 'constraint')} {status}"
-            for status in Status
-            if status is not Status.MET and status in statuses
+            for status in ConstraintStatus
+            if status is not ConstraintStatus.MET and status in statuses
         ]
         return "; ".join([ending, *short]) + "."
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

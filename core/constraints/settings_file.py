@@ -11,7 +11,7 @@ from typing import Any
 
 from timeloom.core.constraints.settings import Constraint, Settings
 from timeloom.core.errors import TimeloomError
-from timeloom.core.files import write_atomically
+from timeloom.core.files.atomic import write_atomically
 
 FORMAT = "timeloom-settings/1"
 _OPTIONS = tuple(field.name for field in fields(Settings))

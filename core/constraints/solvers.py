@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from timeloom.core.constraints.ascent import within
 from timeloom.core.constraints.lagrangian import relax
-from timeloom.core.constraints.network import Network
 from timeloom.core.constraints.problem import Problem, Solution, find_clashes
-from timeloom.core.constraints.repair import repair_all
-from timeloom.core.constraints.report import counted
 from timeloom.core.constraints.settings import Settings, Solver
+from timeloom.core.constraints.subgradient import within
+from timeloom.core.files.messages import counted
+from timeloom.core.relations.pair_graph import PairGraph
+from timeloom.core.relations.repair import repair_all
 
 
-def solve(problem: Problem, networks: Sequence[Network], settings: Settings) -> Solution:
+def solve(problem: Problem, networks: Sequence[PairGraph], settings: Settings) -> Solution:
     """``networks`` are the documents whose labels must be consistent."""
     if settings.solver is Solver.LAGRANGIAN:
         return _relax_and_repair(problem, networks, settings)
@@ -25,7 +25,7 @@ def solve(problem: Problem, networks: Sequence[Network], settings: Settings) -> 
 
 
 def _relax_and_repair(
-    problem: Problem, networks: Sequence[Network], settings: Settings
+    problem: Problem, networks: Sequence[PairGraph], settings: Settings
 ) -> Solution:
     """Algorithm 1 stops at the band's edge, so the repair can nudge a share back out.
 
@@ -34,7 +34,7 @@ def _relax_and_repair(
     """
 
     def met(solution: Solution) -> bool:
-        return solution.converged and not any(q.excess(solution.chosen) for q in problem.quotas)
+        return solution.converged and not any(q.excess(solution.chosen) for q in problem.bounds)
 
     first = make_consistent(problem, networks, relax(problem, settings))
     if met(first) or not first.converged or 2 * problem.pooled < len(problem.scores):
@@ -45,7 +45,7 @@ def _relax_and_repair(
     return second if met(second) else first
 
 
-def make_consistent(problem: Problem, networks: Sequence[Network], relaxed: Solution) -> Solution:
+def make_consistent(problem: Problem, networks: Sequence[PairGraph], relaxed: Solution) -> Solution:
     """Repair each document on the scores that the multipliers have adjusted."""
     if not networks:
         return relaxed
@@ -59,7 +59,7 @@ def make_consistent(problem: Problem, networks: Sequence[Network], relaxed: Solu
 
 def optimum(problem: Problem, time_limit: float) -> float | None:
     """Of Eq. 2 without consistency. None if it is infeasible or takes too long."""
-    if not problem.quotas:
+    if not problem.bounds:
         return problem.objective(problem.scores.argmax(axis=1))
     if find_clashes(problem):
         return None

@@ -2,16 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from timeloom.core.constraints.settings import Constraint
-from timeloom.core.document import DCT
 from timeloom.core.errors import TimeloomError
-
-if TYPE_CHECKING:
-    from timeloom.core.bundle import Bundle
 
 # The paper's own names for two of them.
 _SYNONYMS = {"ACTION": "I_ACTION", "INCLUDED": "IS_INCLUDED"}
@@ -46,12 +40,3 @@ class Vocabulary:
 
 def canonical(word: str) -> str:
     return "_".join(word.replace("-", " ").split()).upper()
-
-
-def vocabulary_of(bundle: Bundle, other_types: Iterable[str] = ()) -> Vocabulary:
-    """A bundle's labels, and the types that it predicts or has priors for."""
-    counted = sorted({name for triplet in bundle.priors.counts for name in triplet[:2]})
-    if not bundle.event_types and not counted:
-        return Vocabulary(bundle.labels.labels)
-    types = [*bundle.event_types, "TIME", DCT, *counted, *other_types]
-    return Vocabulary(bundle.labels.labels, tuple(dict.fromkeys(filter(None, types))))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from timeloom.core.algebra import LabelSet
+from timeloom.core.bundle import Bundle
 from timeloom.core.candidates import in_text_order
 from timeloom.core.document import Document, Relation
+from timeloom.core.relations.algebra import NEWS, LabelSet
+from timeloom.core.scores import Scores
 
 SPLITS = ("train", "dev", "test")
 ALL = "all"
@@ -30,6 +32,26 @@ class Corpus:
     notes: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, eq=False)
+class ScoredCorpus:
+    """A labelled set with one system's scores, a ``Scores`` for each document.
+
+    Scores that were imported from a table have no ``bundle``, and always have given mentions.
+    """
+
+    corpus: Corpus
+    scores: Sequence[Scores]
+    bundle: Bundle | None = None
+    gold_mentions: bool = True
+    notes: tuple[str, ...] = ()
+
+    @property
+    def labels(self) -> LabelSet:
+        """The scheme of the scores, which need not be the corpus's."""
+        own = next((item.pairs.labels for item in self.scores if item.pairs is not None), None)
+        return own or (self.bundle.labels if self.bundle else NEWS)
+
+
 def with_relations(document: Document, relations: Iterable[Relation], labels: LabelSet) -> Document:
     """The document with these links as a corpus holds them. Of two for a pair, the first counts."""
     order = in_text_order(document.mentions)
@@ -47,8 +69,6 @@ def with_relations(document: Document, relations: Iterable[Relation], labels: La
             )
         if link.source != link.target:
             found.setdefault((link.source, link.target), link)
-    return replace(document, mentions=tuple(order), relations=tuple(found.values()))
-
-
-def skipped_note(count: int, what: str) -> tuple[str, ...]:
-    return (f"Left out {count:,} {what}.",) if count else ()
+    return replace(
+        document, mentions=tuple(order), relations=tuple(found.values()), label_set=labels
+    )

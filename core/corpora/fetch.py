@@ -13,12 +13,12 @@ from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path, PurePosixPath
 
-from timeloom.core.corpora.layout import MATRES_PLATINUM, PLATINUM
-from timeloom.core.corpora.sources import HOST, Source
+from timeloom.core.corpora.sources import HOST, CorpusSource
 from timeloom.core.errors import TimeloomError
-from timeloom.core.files import write_atomically
+from timeloom.core.files.atomic import write_atomically
+from timeloom.core.files.data_folder import MATRES_PLATINUM, PLATINUM
+from timeloom.core.files.paths import data_folder
 from timeloom.core.formats.read import read_bytes
-from timeloom.core.paths import data_folder
 
 Progress = Callable[[int, int], None]
 # Given a path under the data folder and its checksum, puts that file at the third argument.
@@ -27,25 +27,25 @@ _TIMEOUT_SECONDS = 30
 _MATRES_LINE = re.compile(r"(\w[\w.-]{0,80})(?:\t[^\t]*){4}\t[A-Z]+\s*", re.ASCII)
 
 
-class Status(StrEnum):
+class DownloadStatus(StrEnum):
     PRESENT = "present"
     UNCHECKED = "present, unchecked"
     CHANGED = "incomplete or changed"
     ABSENT = "absent"
 
 
-def status(source: Source) -> Status:
+def status(source: CorpusSource) -> DownloadStatus:
     files = source.checksums()
     if not any((data_folder() / path).exists() for path in files):
-        return Status.ABSENT
+        return DownloadStatus.ABSENT
     if not all(_sound(data_folder() / path, checksum) for path, checksum in files.items()):
-        return Status.CHANGED
+        return DownloadStatus.CHANGED
     if MATRES_PLATINUM in files and not (data_folder() / PLATINUM).is_dir():
-        return Status.CHANGED
-    return Status.UNCHECKED if source.unchecked else Status.PRESENT
+        return DownloadStatus.CHANGED
+    return DownloadStatus.UNCHECKED if source.unchecked else DownloadStatus.PRESENT
 
 
-def download(source: Source, host: str = HOST, progress: Progress | None = None) -> None:
+def download(source: CorpusSource, host: str = HOST, progress: Progress | None = None) -> None:
     """``host`` serves ``owner/repository/commit/path``, as GitHub does."""
     import pooch
 
@@ -75,7 +75,7 @@ def download(source: Source, host: str = HOST, progress: Progress | None = None)
     _install(source, get, progress)
 
 
-def adopt(source: Source, folder: Path) -> None:
+def adopt(source: CorpusSource, folder: Path) -> None:
     """Copy the corpus's files from anywhere under a folder, such as a clone of its repository."""
     if not folder.is_dir():
         raise TimeloomError(f"{folder} is not a folder.")
@@ -105,7 +105,7 @@ def adopt(source: Source, folder: Path) -> None:
     _install(source, get, None)
 
 
-def _install(source: Source, get: _Get, progress: Progress | None) -> None:
+def _install(source: CorpusSource, get: _Get, progress: Progress | None) -> None:
     home = data_folder()
     staging = home / f".partial-{source.name}"
     wanted = list(source.checksums().items())

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from timeloom.core.corpora import timebank, trees
 from timeloom.core.corpora.corpus import ALL, SPLITS, Corpus
-from timeloom.core.corpora.layout import AQUAINT, MATRES_PLATINUM, PLATINUM, TIMEBANK
 from timeloom.core.corpora.maccrobat import load_maccrobat
 from timeloom.core.errors import TimeloomError
-from timeloom.core.paths import data_folder
+from timeloom.core.files.data_folder import AQUAINT, MATRES_PLATINUM, PLATINUM, TIMEBANK
+from timeloom.core.files.paths import data_folder
 
 SAMPLES = "samples"
 
@@ -59,7 +59,7 @@ def load_corpus(name_or_path: str | Path, split: str | None = None) -> Corpus:
         if split not in (*named.splits, ALL):
             raise TimeloomError(f"{name_or_path} is a test set, and has no {split} split.")
         return named.load(split)
-    from timeloom.core.corpora import own
+    from timeloom.core.corpora import user_data as own
 
     if name_or_path == SAMPLES:
         return own.load_samples()

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from timeloom.core.algebra import CLINICAL
 from timeloom.core.candidates import in_text_order
 from timeloom.core.corpora.corpus import ALL, Corpus
-from timeloom.core.corpora.layout import corpus_text, document_names
 from timeloom.core.document import Document, Kind, Mention, Relation
+from timeloom.core.files.data_folder import corpus_text, document_names
 from timeloom.core.formats.brat.standoff import Standoff, merge_sets, parse_standoff
-from timeloom.core.sentences import sentence_index, split_sentences
+from timeloom.core.relations.algebra import CLINICAL
+from timeloom.core.text.sentences import sentence_index, split_sentences
 
 # Within three sentences: the same one, the next, or the one after that.
 SENTENCE_REACH = 2

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from timeloom.core.corpora.layout import MATRES_PLATINUM, PLATINUM, TDG_TEST
 from timeloom.core.errors import TimeloomError
+from timeloom.core.files.data_folder import MATRES_PLATINUM, PLATINUM, TDG_TEST
 
 HOST = "https://raw.githubusercontent.com"
 _TEMPEVAL = (
@@ -25,7 +25,7 @@ _SEE_SOURCE = "See the source repository"
 
 
 @dataclass(frozen=True)
-class Source:
+class CorpusSource:
     """``places`` maps the start of a local path to the repository, commit and path it is from."""
 
     name: str
@@ -60,7 +60,7 @@ class Source:
 SOURCES = {
     source.name: source
     for source in (
-        Source(
+        CorpusSource(
             "tempeval3",
             "TimeBank (183 documents) and AQUAINT (73) in TimeML: corpora timebank and aquaint",
             "Pustejovsky et al. 2003; UzZaman et al. 2013",
@@ -69,7 +69,7 @@ SOURCES = {
             # Its lists of documents give TimeBank its splits.
             needs=("timebank-dense",),
         ),
-        Source(
+        CorpusSource(
             "timebank-dense",
             "Every nearby pair of 36 TimeBank documents",
             "Cassidy et al. 2014",
@@ -80,7 +80,7 @@ SOURCES = {
             },
             needs=("tempeval3",),
         ),
-        Source(
+        CorpusSource(
             "matres",
             "The order in which the verb events of TimeBank and AQUAINT start",
             "Ning, Wu and Roth 2018",
@@ -88,7 +88,7 @@ SOURCES = {
             {"matres/": f"{_MATRES}/"},
             needs=("tempeval3", "timebank-dense"),
         ),
-        Source(
+        CorpusSource(
             "tdt",
             "Temporal dependency trees on TimeBank: corpora tdt and tdt-expert",
             "Zhang and Xue 2019; splits by Ross, Cai and Min 2020",
@@ -96,21 +96,21 @@ SOURCES = {
             {"tdt/": f"{_ROSS}/"},
             needs=("tempeval3", "timebank-dense"),
         ),
-        Source(
+        CorpusSource(
             "tdg",
             "Temporal dependency graphs on Wikinews: 400 train and 50 dev documents",
             "Yao, Qiu, Min and Xue 2020",
             _SEE_SOURCE,
             {"tdg/": f"{_TDG}/tdg_data/"},
         ),
-        Source(
+        CorpusSource(
             "maccrobat",
             "200 clinical case reports in brat",
             "Caufield 2019, doi:10.6084/m9.figshare.9764942.v2",
             "CC BY 4.0",
             {"maccrobat/": f"{_MACCROBAT}/"},
         ),
-        Source(
+        CorpusSource(
             "platinum",
             "TempEval-3's test set, with MATRES's labels: corpora platinum and matres-platinum",
             "UzZaman et al. 2013; Ning, Wu and Roth 2018",
@@ -118,7 +118,7 @@ SOURCES = {
             {f"{PLATINUM}/": f"{_TEMPEVAL}/Evaluation/te3-platinum/", "matres/": f"{_MATRES}/"},
             unchecked=(MATRES_PLATINUM,),
         ),
-        Source(
+        CorpusSource(
             "tdg-test",
             "The test split of tdg",
             "Yao, Qiu, Min and Xue 2020",
@@ -142,13 +142,13 @@ def pinned_checksums() -> dict[str, str]:
     return {path: checksum for checksum, path in map(str.split, lines)}
 
 
-def find_source(name: str) -> Source:
+def find_source(name: str) -> CorpusSource:
     """By its own name, or that of a corpus in it."""
     if (key := _HOLDERS.get(name.lower(), name.lower())) not in SOURCES:
         raise TimeloomError(f"There is no corpus {name!r}; use one of {', '.join(SOURCES)}.")
     return SOURCES[key]
 
 
-def with_needs(sources: Iterable[Source]) -> list[Source]:
+def with_needs(sources: Iterable[CorpusSource]) -> list[CorpusSource]:
     names = [name for source in sources for name in (*source.needs, source.name)]
     return [SOURCES[name] for name in dict.fromkeys(names)]

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from timeloom.core.algebra import MATRES, NEWS, TIMEML
-from timeloom.core.corpora.corpus import ALL, SPLITS, Corpus, skipped_note, with_relations
-from timeloom.core.corpora.layout import (
+from timeloom.core.corpora.corpus import ALL, SPLITS, Corpus, with_relations
+from timeloom.core.document import DCT, Document, Kind, Relation
+from timeloom.core.files.data_folder import (
     AQUAINT,
     MATRES_PLATINUM,
     PLATINUM,
@@ -16,20 +16,12 @@ from timeloom.core.corpora.layout import (
     corpus_text,
     document_names,
 )
-from timeloom.core.document import DCT, Document, Kind, Mention, Relation
-from timeloom.core.formats.faults import fault
-from timeloom.core.formats.timeml.reader import read_timeml
+from timeloom.core.files.messages import file_error, skipped_note
+from timeloom.core.formats.timeml.timebank import timeml_document
+from timeloom.core.relations.algebra import MATRES, NEWS, TIMEML
 
 _DENSE_LABELS = dict(zip(("b", "a", "i", "ii", "s", "v"), NEWS.labels, strict=True))
 _Row = tuple[str, str, str]
-
-
-def timeml_document(folder: str, name: str) -> Document:
-    """The text and mentions that every corpus over this document shares, with its TLINKs."""
-    relative = f"{folder}/{name}.tml"
-    document = read_timeml(corpus_text(relative), relative)
-    mentions = tuple(_tidy(mention, folder) for mention in document.mentions)
-    return replace(document, id=name, mentions=mentions, notes=(), extra={})
 
 
 def dense_names(split: str) -> list[str]:
@@ -86,21 +78,6 @@ def _names(folder: str, split: str) -> list[str]:
     return held.get(split) or sorted(set(names).difference(*held.values()))
 
 
-def _tidy(mention: Mention, folder: str) -> Mention:
-    """Drop the spaces inside a tag, one modal's many spellings, and AQUAINT's faulty polarity."""
-    text = mention.text.strip() or mention.text
-    start = mention.start + mention.text.index(text)
-    modality = (mention.modality or "none").lower().replace("_", " ")
-    return replace(
-        mention,
-        start=start,
-        end=start + len(text),
-        text=text,
-        modality=None if modality == "none" else modality,
-        polarity=None if folder == AQUAINT else mention.polarity,
-    )
-
-
 def _tlinks(name: str, split: str, folder: str) -> Corpus:
     documents, skipped = [], 0
     for document in (timeml_document(folder, name) for name in _names(folder, split)):
@@ -143,7 +120,7 @@ def _rows(relative: str, width: int, labels: Collection[str]) -> dict[str, list[
             cells = line.strip().split("\t")
             if len(cells) != width or cells[-1] not in labels:
                 cause = f"expected {width} tab-separated cells ending in {', '.join(labels)}."
-                raise fault(relative, number, cause)
+                raise file_error(relative, number, cause)
             rows[cells[0]].append((cells[-3], cells[-2], cells[-1]))
     return rows
 

@@ -4,8 +4,7 @@ import io
 import zipfile
 import zlib
 
-from timeloom.core.document import MAX_FILE_BYTES
-from timeloom.core.formats.faults import fault
+from timeloom.core.files.messages import MAX_FILE_BYTES, file_error
 
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -22,7 +21,7 @@ def open_archive(data: bytes, name: str) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(io.BytesIO(data))
     except _DAMAGE as error:
-        raise fault(
+        raise file_error(
             name, None, f"the file is damaged or is not what its name says: {error}."
         ) from None
 
@@ -30,7 +29,7 @@ def open_archive(data: bytes, name: str) -> zipfile.ZipFile:
 def check_unpacked_size(size: int, name: str) -> None:
     if size > MAX_FILE_BYTES:
         cause = f"it unpacks to {size >> 20:,} MB, and the limit is {MAX_FILE_BYTES >> 20} MB."
-        raise fault(name, None, cause)
+        raise file_error(name, None, cause)
 
 
 def read_member(archive: zipfile.ZipFile, member: str, name: str) -> bytes:
@@ -38,11 +37,11 @@ def read_member(archive: zipfile.ZipFile, member: str, name: str) -> bytes:
     check_unpacked_size(entry.file_size, name)
     # Python bounds the output of these two methods only, should the stated size be false.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise fault(name, None, f"{member!r} is packed by an unusual method. Unpack it first.")
+        raise file_error(name, None, f"{member!r} is packed by an unusual method. Unpack it first.")
     try:
         with archive.open(entry) as stream:
             return stream.read(entry.file_size + 1)
     except _DAMAGE as error:
-        raise fault(
+        raise file_error(
             name, None, f"{member!r} is damaged or needs a password: {error!s:.100}."
         ) from None

@@ -2,32 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from timeloom.core.algebra import CLINICAL, MATRES, NEWS, TIMEML, LabelSet
-from timeloom.core.closure import Link, close
 from timeloom.core.document import DCT, ROOT, Document
 from timeloom.core.errors import TimeloomError
+from timeloom.core.relations.closure import Link, close
 
 _Node = TypeVar("_Node", bound=Hashable)
-_MIXED = LabelSet("mixed", {**MATRES.meanings, **CLINICAL.meanings, **TIMEML.meanings})
 # Closure is not linear at worst, so a longer list of links goes unchecked.
 _MOST_CHECKED = 5_000
 
 
-def scheme_of(documents: Iterable[Document]) -> LabelSet:
-    """The smallest scheme that has all of the documents' temporal labels, in any letter case."""
-    used = {link.label.upper() for document in documents for link in document.relations}
-    temporal = used.intersection(_MIXED.labels)
-    schemes = (NEWS, CLINICAL, MATRES, TIMEML)
-    return next((scheme for scheme in schemes if temporal <= set(scheme.labels)), _MIXED)
-
-
 def note_contradictions(document: Document) -> Document:
     """Annotation often contradicts itself. It is kept as it is, with a note."""
-    labels = scheme_of([document])
+    labels = document.labels
     links = [
         Link(link.source, link.label, link.target)
         for link in document.relations

@@ -13,12 +13,12 @@ from itertools import chain
 from pathlib import PurePath
 from typing import IO, Any
 
-from timeloom.core.document import MAX_FILE_BYTES, Document
+from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
+from timeloom.core.files.encoding import decode_text, wide_encoding
+from timeloom.core.files.messages import MAX_FILE_BYTES, NoteCounter, file_error, too_large
 from timeloom.core.formats.checks import check_tree
-from timeloom.core.formats.encoding import decode_text, wide_encoding
 from timeloom.core.formats.export import Export
-from timeloom.core.formats.faults import Tally, fault, too_large
 from timeloom.core.serial import document_from_dict
 
 _MAX_DEPTH = 64
@@ -30,7 +30,7 @@ _LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 
 def write_json(document: Document) -> Export:
     """One line, so that files joined end to end are JSON Lines."""
-    data, losses = document.to_dict(), Tally()
+    data, losses = document.to_dict(), NoteCounter()
     try:
         line = _dump(data)
     except ValueError:
@@ -94,11 +94,11 @@ def _parse(data: bytes, name: str, line: int | None) -> object:
         return json.loads(source.rstrip())
     except json.JSONDecodeError as error:
         cause = f"this is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}."
-        raise fault(name, line or error.lineno, cause) from None
+        raise file_error(name, line or error.lineno, cause) from None
     except RecursionError:
-        raise fault(name, line, f"the JSON is nested more than {_MAX_DEPTH} deep.") from None
+        raise file_error(name, line, f"the JSON is nested more than {_MAX_DEPTH} deep.") from None
     except ValueError:
-        raise fault(name, line, "the JSON has a number with too many digits.") from None
+        raise file_error(name, line, "the JSON has a number with too many digits.") from None
 
 
 def _documents(data: object, name: str, line: int | None) -> Iterator[Document | TimeloomError]:
@@ -107,14 +107,14 @@ def _documents(data: object, name: str, line: int | None) -> Iterator[Document |
     stem = path.stem if alone else f"{path.stem}-{line}"
     listed = isinstance(data, list)
     for place, item in enumerate(data if isinstance(data, list) else [data], 1):
-        notes = Tally()
+        notes = NoteCounter()
         try:
             item = _sound(item, notes)
             if isinstance(item, dict) and item.get("id") in (None, ""):
                 item["id"] = f"{stem}-{place}" if listed else stem
             document = check_tree(document_from_dict(item))
         except TimeloomError as error:
-            yield fault(
+            yield file_error(
                 name, line, f"document {place} of the array: {error}" if listed else str(error)
             )
         else:
@@ -122,7 +122,7 @@ def _documents(data: object, name: str, line: int | None) -> Iterator[Document |
             yield replace(document, notes=document.notes + remarks) if remarks else document
 
 
-def _sound(value: object, notes: Tally, depth: int = 0) -> object:
+def _sound(value: object, notes: NoteCounter, depth: int = 0) -> object:
     """The value without what Python's JSON takes but other programs do not."""
     if depth > _MAX_DEPTH:
         raise TimeloomError(f"the JSON is nested more than {_MAX_DEPTH} deep.")

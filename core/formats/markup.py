@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from lxml import etree
 
 from timeloom.core.document import MAX_CHARACTERS
-from timeloom.core.formats.faults import Tally, fault
+from timeloom.core.files.messages import NoteCounter, file_error
 
 Element = etree._Element
 
@@ -30,18 +30,18 @@ def parse_xml(source: str, name: str) -> Element:
     )
     prologue = re.search(r"<!ENTITY\s|<[^\W\d]", source)
     if prologue and prologue[0].startswith("<!"):
-        raise fault(name, source.count("\n", 0, prologue.start()) + 1, _NO_ENTITIES)
+        raise file_error(name, source.count("\n", 0, prologue.start()) + 1, _NO_ENTITIES)
     try:
         root = etree.fromstring(source.encode(errors="replace"), parser)
     except etree.XMLSyntaxError as error:
         if "XML_PARSE_HUGE" in error.msg:
             cause = f"the XML is over the limit of {MAX_CHARACTERS:,} characters or 256 levels."
-            raise fault(name, error.lineno, cause) from None
+            raise file_error(name, error.lineno, cause) from None
         cause = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()
-        raise fault(name, error.lineno, f"the XML is not well formed: {cause}.") from None
+        raise file_error(name, error.lineno, f"the XML is not well formed: {cause}.") from None
     for element in root.iter():
         if not isinstance(element.tag, str):
-            raise fault(name, line_of(element), _NO_ENTITIES)
+            raise file_error(name, line_of(element), _NO_ENTITIES)
         element.tag = element.tag.rpartition("}")[2]
     return root
 
@@ -56,7 +56,7 @@ def attributes_of(element: Element) -> dict[str, str]:
     return {str(key): str(value) for key, value in element.attrib.items() if value}
 
 
-def writable(text: str, losses: Tally) -> str:
+def writable(text: str, losses: NoteCounter) -> str:
     """The text with a space for each character that XML forbids."""
     text, count = _FORBIDDEN.subn(" ", text)
     losses.add("XML forbids control characters: spaces stand for {n} in the text.", count)

@@ -10,10 +10,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, NoReturn
 from xml.parsers import expat
 
-from timeloom.core.document import MAX_CHARACTERS, MAX_FILE_BYTES
+from timeloom.core.document import MAX_CHARACTERS
 from timeloom.core.errors import TimeloomError
+from timeloom.core.files.messages import MAX_FILE_BYTES, NoteCounter, file_error
 from timeloom.core.formats.archive import open_archive, read_member
-from timeloom.core.formats.faults import Tally, fault
 
 if TYPE_CHECKING:
     from pypdf import PdfReader
@@ -28,37 +28,41 @@ _MAX_PAGE_BYTES = 4 * 1024 * 1024
 _MAX_OPERATIONS = 3_000_000
 
 
-def docx_text(data: bytes, name: str, notes: Tally | None = None) -> str:
+def docx_text(data: bytes, name: str, notes: NoteCounter | None = None) -> str:
     """Paragraphs and table cells in reading order, with tracked changes accepted."""
     with open_archive(data, name) as archive:
         part = next(filter(_MAIN_PART.fullmatch, archive.namelist()), None)
         if part is None:
-            raise fault(name, None, "this is not a Word document: it has no word/document.xml.")
+            raise file_error(
+                name, None, "this is not a Word document: it has no word/document.xml."
+            )
         markup = read_member(archive, part, name)
     try:
-        return _WordText(name, notes or Tally()).read(markup)
+        return _WordText(name, notes or NoteCounter()).read(markup)
     except (expat.ExpatError, LookupError, ValueError) as error:
-        raise fault(name, None, f"the Word document is damaged: {error}.") from None
+        raise file_error(name, None, f"the Word document is damaged: {error}.") from None
 
 
-def pdf_text(data: bytes, name: str, notes: Tally | None = None) -> str:
+def pdf_text(data: bytes, name: str, notes: NoteCounter | None = None) -> str:
     from pypdf import PdfReader
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
     try:
         reader = PdfReader(io.BytesIO(data))
         if reader.is_encrypted and not reader.decrypt(""):
-            raise fault(name, None, "the PDF needs a password. Save a copy without one.")
+            raise file_error(name, None, "the PDF needs a password. Save a copy without one.")
         pages = _pages(reader, name)
     except (TimeloomError, MemoryError):
         raise
     except Exception as error:  # pypdf meets a damaged file with errors of many types
-        raise fault(name, None, f"the PDF is damaged or cannot be read: {error!s:.200}") from None
+        raise file_error(
+            name, None, f"the PDF is damaged or cannot be read: {error!s:.200}"
+        ) from None
     blank = sum(not page.strip() for page in pages)
     if blank == len(pages):
         cause = "the PDF has no text layer, so it is probably scanned. Run OCR on it first."
-        raise fault(name, None, cause)
-    (notes or Tally()).add(
+        raise file_error(name, None, cause)
+    (notes or NoteCounter()).add(
         "Found no text on {n} page{s} of the PDF. A scan needs OCR first.", blank
     )
     # A sentence may run on to the next page, so a page's end is only a line's end.
@@ -95,18 +99,18 @@ def _too_intricate(name: str) -> NoReturn:
         f"the PDF's pages unpack to more than the limit of {_MAX_PAGE_BYTES >> 20} MB each or "
         f"{MAX_FILE_BYTES >> 20} MB in all. Save its text as a text file."
     )
-    raise fault(name, None, cause)
+    raise file_error(name, None, cause)
 
 
 def _too_long(name: str) -> NoReturn:
     cause = f"the text is over the limit of {MAX_CHARACTERS:,} characters. Split the document."
-    raise fault(name, None, cause)
+    raise file_error(name, None, cause)
 
 
 class _WordText:
     """Reads as a stream, since a tree of the markup takes many times its size."""
 
-    def __init__(self, name: str, notes: Tally) -> None:
+    def __init__(self, name: str, notes: NoteCounter) -> None:
         self._name, self._notes = name, notes
         self._open: list[str] = []
         self._unread = self._characters = 0

@@ -14,9 +14,9 @@ from typing import Self
 
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
-from timeloom.core.files import write_atomically
-from timeloom.core.formats.faults import Warn, to_stderr
-from timeloom.core.formats.write import SUFFIXES, Format, check_format, write_document
+from timeloom.core.files.atomic import write_atomically
+from timeloom.core.files.messages import Warn, to_stderr
+from timeloom.core.formats.registry import Stream, output_format, write_document
 
 _UNSAFE = re.compile(r"[^\w.+,=@() -]|\.\.+")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
@@ -34,15 +34,15 @@ class Output:
     def __init__(
         self, format: str, out: Path | None, inputs: Iterable[Path] = (), warn: Warn = to_stderr
     ) -> None:
-        self.format, self.out, self.written = check_format(format), out, 0
+        self.format, self.out, self.written = output_format(format), out, 0
         self._warn = warn
         self._warned: dict[str, int] = {}
         self._counts: dict[str, int] = {}
         self._held: bytes | None = None
         self._inputs: set[str] = set()
-        if out is None and self.format is Format.BRAT:
+        if out is None and len(self.format.written) > 1:
             raise TimeloomError(
-                "brat is two files a document, so it needs a folder: add --out DIR."
+                f"{self.format.title} is two files a document, so it needs a folder: add --out DIR."
             )
         if out is not None:
             try:
@@ -67,7 +67,7 @@ class Output:
         """The next free file name, without its suffix, for a document with this id."""
         base = stem = safe_stem(identifier)
         while (key := stem.casefold()) in self._counts or any(
-            key + suffix in self._inputs for suffix in SUFFIXES[self.format]
+            key + suffix in self._inputs for suffix in self.format.written
         ):
             number = self._counts[base.casefold()] = self._counts.get(base.casefold(), 1) + 1
             stem = f"{base}-{number}"
@@ -75,7 +75,7 @@ class Output:
         return stem
 
     def paths(self, stem: str) -> list[Path]:
-        return [self.out / (stem + suffix) for suffix in SUFFIXES[self.format]] if self.out else []
+        return [self.out / (stem + suffix) for suffix in self.format.written] if self.out else []
 
     def done(self, stem: str) -> bool:
         return self.out is not None and all(path.is_file() for path in self.paths(stem))
@@ -83,9 +83,10 @@ class Output:
     def write(self, document: Document, stem: str | None = None) -> None:
         if self._held is not None:
             raise TimeloomError(
-                f"A {self.format} file holds one document and there are several: add --out DIR."
+                f"A {self.format.name} file holds one document and there are several: "
+                "add --out DIR."
             )
-        export = write_document(document, self.format)
+        export = write_document(document, self.format.name)
         for warning in export.warnings:
             self._mention(document, warning)
         if self.out is not None:
@@ -97,9 +98,9 @@ class Output:
         self.written += 1
 
     def _stream(self, content: bytes) -> None:
-        if self.format in (Format.JSON, Format.TDT):
+        if self.format.stream is Stream.JOINED:
             _print(content)
-        elif self.format is Format.CSV:
+        elif self.format.stream is Stream.ROWS:
             _print(content.partition(b"\n")[2] if self.written else content.removeprefix(BOM_UTF8))
         else:
             # Held back, so that a second document is refused before anything is printed.

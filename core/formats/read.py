@@ -12,19 +12,12 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, TypeVar, cast
 
-from timeloom.core.document import MAX_FILE_BYTES, Document
+from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
+from timeloom.core.files.messages import MAX_FILE_BYTES, Warn, file_error, to_stderr, too_large
 from timeloom.core.formats.archive import check_unpacked_size, open_archive, read_member
-from timeloom.core.formats.detect import (
-    HEAD_BYTES,
-    JSON,
-    SUFFIXES,
-    Results,
-    Sibling,
-    read_bounded,
-    read_stream,
-)
-from timeloom.core.formats.faults import Warn, fault, to_stderr, too_large
+from timeloom.core.formats.input_file import HEAD_BYTES, InputFile, Results, Sibling, read_bounded
+from timeloom.core.formats.registry import JSON_SUFFIXES, SUFFIXES, read_file
 
 STDIN = "-"
 UPLOAD_TYPES = tuple(suffix[1:] for suffix in (*SUFFIXES, ".zip"))
@@ -41,7 +34,7 @@ def read_documents(path: Path | str, warn: Warn = to_stderr) -> Iterator[Documen
 def read_each(path: Path | str, warn: Warn = to_stderr) -> Results:
     """Each document or its fault, going on after a bad file or line. "-" is standard input."""
     for file in list_files([path], warn):
-        yield from _guarded(printable(file), partial(_read_file, file, warn))
+        yield from _guarded(printable(file), partial(_read_path, file, warn))
 
 
 def list_files(
@@ -70,7 +63,7 @@ def read_uploads(files: Mapping[str, bytes], warn: Warn = to_stderr) -> list[Doc
     """Several files together, as brat's two must come. The first fault is raised."""
     documents = list(_raising(_read_together(files, warn)))
     if not documents:
-        raise fault(", ".join(files), None, "there are no documents here.")
+        raise file_error(", ".join(files), None, "there are no documents here.")
     return documents
 
 
@@ -92,17 +85,19 @@ def _guarded(name: str, read: Callable[[], Results]) -> Results:
     except TimeloomError as error:
         yield error
     except OSError as error:
-        yield fault(printable(error.filename or name), None, f"cannot be read: {error.strerror}.")
+        yield file_error(
+            printable(error.filename or name), None, f"cannot be read: {error.strerror}."
+        )
     except MemoryError:
-        yield fault(
+        yield file_error(
             name, None, "there is not enough memory to read it. Split it into smaller files."
         )
 
 
-def _read_file(path: Path, warn: Warn) -> Results:
+def _read_path(path: Path, warn: Warn) -> Results:
     name = printable(path)
     if str(path) != STDIN and path.is_dir():
-        raise fault(name, None, f"the folder has no file ending in {', '.join(SUFFIXES)}.")
+        raise file_error(name, None, f"the folder has no file ending in {', '.join(SUFFIXES)}.")
 
     def sibling(suffix: str) -> bytes | None:
         if (other := next(filter(Path.is_file, _siblings(path, suffix)), None)) is None:
@@ -120,9 +115,9 @@ def _open(path: Path) -> Iterator[io.BufferedReader]:
         yield _buffered(sys.stdin.buffer)
         return
     if "\0" in str(path):
-        raise fault(printable(path), None, "no file can have this name.")
+        raise file_error(printable(path), None, "no file can have this name.")
     status = path.stat()
-    streamed = path.suffix.lower() in JSON
+    streamed = path.suffix.lower() in JSON_SUFFIXES
     if stat.S_ISREG(status.st_mode) and status.st_size > MAX_FILE_BYTES and not streamed:
         raise too_large(printable(path))
     with path.open("rb") as stream:
@@ -154,7 +149,7 @@ class _Borrowed(io.RawIOBase):
 
 def _read_one(name: str, stream: io.BufferedReader, sibling: Sibling, warn: Warn) -> Results:
     if not name.lower().endswith(".zip"):
-        yield from read_stream(name, stream, sibling)
+        yield from read_file(InputFile(name, stream, sibling))
         return
     with open_archive(read_bounded(stream, name), name) as archive:
         members = {PurePath(member): member for member in sorted(archive.namelist())}
@@ -167,7 +162,7 @@ def _read_one(name: str, stream: io.BufferedReader, sibling: Sibling, warn: Warn
         check_unpacked_size(sum(archive.getinfo(member).file_size for member in wanted), name)
         files = {f"{name}/{member}": read_member(archive, member, name) for member in wanted}
     if not files:
-        raise fault(name, None, f"the archive has no file ending in {', '.join(SUFFIXES)}.")
+        raise file_error(name, None, f"the archive has no file ending in {', '.join(SUFFIXES)}.")
     yield from _read_together(files, warn)
 
 

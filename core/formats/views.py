@@ -1,7 +1,7 @@
 """The two formats that are for people to read: a table of events, and a page."""
 
 from timeloom.core.document import Document
-from timeloom.core.formats.cells import table_to_csv
+from timeloom.core.files.csv_writing import table_to_csv
 from timeloom.core.formats.export import Export
 from timeloom.core.timeline.table import event_rows
 
@@ -15,6 +15,6 @@ def write_csv(document: Document) -> Export:
 
 
 def write_html(document: Document) -> Export:
-    from timeloom.core.timeline.page import html_page
+    from timeloom.core.render.page import html_page
 
     return Export({".html": html_page(document).encode(errors="replace")})

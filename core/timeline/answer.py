@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from timeloom.core.document import Document, Kind
 from timeloom.core.timeline.evidence import ORDERS, Evidence
-from timeloom.core.timeline.labelling import in_words, node_name
+from timeloom.core.timeline.phrases import EventPhrase, in_words, node_name, phrase
 from timeloom.core.timeline.timeline import Timeline
-from timeloom.core.timeline.wording import Phrase, phrase
 
 _VERBS = {
     "BEFORE": "is before",
@@ -24,20 +23,20 @@ _VERBS = {
 _FROM_THE_LATER = ("AFTER", "IAFTER", "STARTS_AFTER")
 
 
-class Step(NamedTuple):
-    source: Phrase
+class Reason(NamedTuple):
+    source: EventPhrase
     verb: str
-    target: Phrase
+    target: EventPhrase
     basis: str
 
 
 class Answer(NamedTuple):
     """``verb`` is None where the order is not determined."""
 
-    source: Phrase
+    source: EventPhrase
     verb: str | None
-    target: Phrase
-    steps: tuple[Step, ...]
+    target: EventPhrase
+    steps: tuple[Reason, ...]
     weakest: float | None  # the least confidence among the models' links in the chain
 
 
@@ -50,20 +49,20 @@ def answer(timeline: Timeline, source: str, target: str) -> Answer:
     return Answer(names[0], verb, names[1], steps, min(guessed, default=None))
 
 
-def _step(timeline: Timeline, link: Evidence) -> Step:
+def _step(timeline: Timeline, link: Evidence) -> Reason:
     source, label, target = link[:3]
     if label in _FROM_THE_LATER:
         source, label, target = target, ORDERS.inverse(label), source
     basis = link.basis.value + (f", {link.confidence:.0%}" if link.confidence < 1 else "")
     document = timeline.document
-    return Step(_name(document, source), _verb(label), _name(document, target), basis)
+    return Reason(_name(document, source), _verb(label), _name(document, target), basis)
 
 
 def _verb(label: str) -> str:
     return _VERBS.get(label) or in_words(label)
 
 
-def _name(document: Document, node: str) -> Phrase:
+def _name(document: Document, node: str) -> EventPhrase:
     if (mention := document.by_id.get(node)) and mention.kind is Kind.EVENT:
         return phrase(document.text, mention)
-    return Phrase("", node_name(document, node), "")
+    return EventPhrase("", node_name(document, node), "")

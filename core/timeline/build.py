@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from timeloom.core.algebra import MATRES, LabelSet, label_set_for
+from timeloom.core.assertion import decide_assertions
 from timeloom.core.document import Document, Provenance
 from timeloom.core.scores import PairScores
 from timeloom.core.timeline.axis import Axis, choose_axis, relative_scales
@@ -17,11 +17,10 @@ from timeloom.core.timeline.evidence import (
     gather,
     start_evidence,
 )
+from timeloom.core.timeline.link_selection import select_links
 from timeloom.core.timeline.rows import timeline_rows
-from timeloom.core.timeline.sieve import sift
 from timeloom.core.timeline.timeline import Timeline
-
-__all__ = ["Timeline", "build_timeline", "timeline_of", "with_timeline"]
+from timeloom.core.times.resolve import resolve_times
 
 _KEY = "timeline"
 _MOST_SUSPECTS = 10
@@ -30,17 +29,18 @@ _THRESHOLDS = Thresholds()
 
 def build_timeline(
     document: Document,
-    labels: LabelSet,
     starts: PairScores | None = None,
     thresholds: Thresholds = _THRESHOLDS,
 ) -> Timeline:
     """Where two links clash, the more confident one wins, and a person's outranks any model's."""
-    return _merge(document, labels, start_evidence(starts, thresholds.starts), thresholds)
+    return _merge(document, start_evidence(starts, thresholds.starts), thresholds)
 
 
 def with_timeline(document: Document, timeline: Timeline) -> Document:
     """The document with one row for each event under ``timeline``."""
-    return replace(document, extra={**document.extra, _KEY: timeline_rows(timeline)})
+    listed = replace(document, extra={**document.extra, _KEY: timeline_rows(timeline)})
+    vars(listed)["timeline"] = timeline  # fills the cached property
+    return listed
 
 
 def timeline_of(document: Document) -> Timeline:
@@ -51,31 +51,25 @@ def timeline_of(document: Document) -> Timeline:
     """
     resolved = _KEY in document.extra or any("relative" in time.extra for time in document.times)
     if not resolved and any(time.value is None for time in document.times):
-        from timeloom.core.times.resolve import resolve_times
-
         document = resolve_times(document)
-    used = sorted({link.label for link in document.relations})
-    labels = MATRES if "EQUAL" in used else label_set_for(used)
-    return _merge(document, labels, _stored_starts(document), _THRESHOLDS)
+    return _merge(decide_assertions(document), _stored_starts(document), _THRESHOLDS)
 
 
-def _merge(
-    document: Document, labels: LabelSet, starts: Iterable[Evidence], thresholds: Thresholds
-) -> Timeline:
+def _merge(document: Document, starts: Iterable[Evidence], thresholds: Thresholds) -> Timeline:
     scales = relative_scales(document)
     axis = choose_axis(document, scales)
     known = document.by_id
     starts = (link for link in starts if link.source in known and link.target in known)
-    evidence = gather(document, labels, starts, axis, scales, thresholds)
+    evidence = gather(document, starts, axis, scales, thresholds)
     axis = _yield_to_a_person(document, axis, evidence)
-    kept, overruled = sift(document, axis, evidence)
+    kept, overruled = select_links(document, axis, evidence)
     return Timeline(document, axis, tuple(kept), tuple(overruled))
 
 
 def _yield_to_a_person(document: Document, axis: Axis, evidence: Sequence[Evidence]) -> Axis:
     """Take a time off the axis if its guessed value contradicts a person's links."""
     own = [link for link in evidence if link.basis is Basis.PERSON]
-    if not own or not (lost := sift(document, axis, own)[1]):
+    if not own or not (lost := select_links(document, axis, own)[1]):
         return axis
     known = document.by_id
     guessed = [
@@ -86,7 +80,9 @@ def _yield_to_a_person(document: Document, axis: Axis, evidence: Sequence[Eviden
     near = [known[end].start for end in (lost[0].source, lost[0].target) if end in known] or [0]
     for time in sorted(guessed, key=lambda time: abs(time.start - near[0]))[:_MOST_SUSPECTS]:
         others = {node: anchor for node, anchor in axis.anchors.items() if node != time.id}
-        if len(still := sift(document, trial := replace(axis, anchors=others), own)[1]) < len(lost):
+        if len(
+            still := select_links(document, trial := replace(axis, anchors=others), own)[1]
+        ) < len(lost):
             axis, lost = trial, still
         if not lost:
             break

@@ -8,8 +8,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from timeloom.core.algebra import INTERSECTS, MATRES, SAME, TIMEML, TREE, VAGUE, LabelSet, Meaning
 from timeloom.core.document import DCT, ROOT, Document, Kind, Provenance, TreeEdge
+from timeloom.core.relations.algebra import (
+    INTERSECTS,
+    MATRES,
+    SAME,
+    TIMEML,
+    TREE,
+    VAGUE,
+    LabelSet,
+    Meaning,
+)
 from timeloom.core.scores import PairScores
 from timeloom.core.timeline import clauses
 from timeloom.core.timeline.axis import (
@@ -77,14 +86,13 @@ class Thresholds:
 
 def gather(
     document: Document,
-    labels: LabelSet,
     starts: Iterable[Evidence],
     axis: Axis,
     scales: Mapping[str, Sequence[Anchor]],
     thresholds: Thresholds,
 ) -> list[Evidence]:
     """The strongest first: a person's, then the time values, then the models' by confidence."""
-    stated = [*_pairs(document, labels, axis, thresholds), *_tree(document, axis, thresholds)]
+    stated = [*_pairs(document, axis, thresholds), *_tree(document, axis, thresholds)]
     # A person's label silences the models on that pair.
     settled = {
         frozenset((link.source, link.target))
@@ -125,11 +133,9 @@ def is_derived(edge: TreeEdge) -> bool:
     return bool(edge.extra.get("derived"))
 
 
-def _pairs(
-    document: Document, labels: LabelSet, axis: Axis, thresholds: Thresholds
-) -> Iterator[Evidence]:
+def _pairs(document: Document, axis: Axis, thresholds: Thresholds) -> Iterator[Evidence]:
     for link in document.relations:
-        meaning = labels.meanings.get(link.label, TIMEML.meanings.get(link.label))
+        meaning = document.labels.meanings.get(link.label, TIMEML.meanings.get(link.label))
         if not meaning or ROOT in (link.source, link.target):
             continue
         label = _NAMES[meaning]

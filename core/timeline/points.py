@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from timeloom.core.algebra import Meaning
+from timeloom.core.relations.algebra import Meaning
+from timeloom.core.relations.disjoint_sets import DisjointSets
 from timeloom.core.timeline.axis import Axis
 from timeloom.core.timeline.evidence import Basis, Evidence
 
@@ -75,18 +76,12 @@ class PointGraph:
         return [(points[left], points[right], strict) for left, right, strict in sorted(meaning)]
 
     def _moments(self, count: int) -> tuple[list[int], list[list[int]]]:
-        leader = list(range(count))
-
-        def find(point: int) -> int:
-            while leader[point] != point:
-                leader[point] = leader[leader[point]]
-                point = leader[point]
-            return point
+        equal = DisjointSets(count)
 
         for left, right, strict, _ in self._edges:
             if not strict:
-                leader[find(right)] = find(left)
-        group = [find(point) for point in range(count)]
+                equal.join(right, left)
+        group = [equal.find(point) for point in range(count)]
         later: dict[int, set[int]] = {point: set() for point in group}
         waiting = [0] * count
         for left, right, strict, _ in self._edges:

@@ -7,8 +7,8 @@ from typing import Any
 
 from timeloom.core.document import Mention
 from timeloom.core.timeline.evidence import Basis
+from timeloom.core.timeline.phrases import phrases
 from timeloom.core.timeline.timeline import Timeline
-from timeloom.core.timeline.wording import phrases, status
 
 
 def timeline_rows(timeline: Timeline) -> list[dict[str, Any]]:
@@ -27,7 +27,7 @@ def timeline_rows(timeline: Timeline) -> list[dict[str, Any]]:
                 "id": event.id,
                 "text": event.text,
                 "phrase": str(wording[event.id]),
-                "status": status(document, event).value,
+                "status": event.status.value,
                 "placed": timeline.is_placed(event.id),
                 "when": bounds.when,
                 "bound": bounds.kind,

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from timeloom.core.document import Document
-from timeloom.core.timeline.build import timeline_of
 from timeloom.core.timeline.rows import timeline_rows
-from timeloom.core.timeline.timeline import Timeline
 
 Cell = str | int | float | None
 _FROM_THE_ROW = ("status", "when", "bound", "earliest", "latest", "starts_by", "lasts_until")
@@ -16,12 +14,10 @@ HEADER = (
 )
 
 
-def event_rows(
-    document: Document, timeline: Timeline | None = None
-) -> tuple[tuple[str, ...], list[tuple[Cell, ...]]]:
+def event_rows(document: Document) -> tuple[tuple[str, ...], list[tuple[Cell, ...]]]:
     """The header and the rows, in an order that the timeline allows."""
     rows: list[tuple[Cell, ...]] = []
-    for row in timeline_rows(timeline or timeline_of(document)):
+    for row in timeline_rows(document.timeline):
         event = document.by_id[row["id"]]
         confidence = None if event.confidence is None else round(event.confidence, 3)
         rows.append(

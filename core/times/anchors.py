@@ -42,7 +42,7 @@ _TELLING = re.compile(
 )
 
 
-class Link(NamedTuple):
+class AnchorLink(NamedTuple):
     """The "prior to admission" after an amount. ``anchor`` is None for any other event."""
 
     direction: Direction
@@ -50,13 +50,15 @@ class Link(NamedTuple):
     end: int
 
 
-def link_after(text: str, start: int, end: int) -> Link | None:
+def link_after(text: str, start: int, end: int) -> AnchorLink | None:
     """The link to an event that lies in a time's span, or follows it at once."""
     found = _LINK.search(text, start + 1, min(end, start + 200) + 60)
     if not (found and found.lastgroup) or text[end : found.start()].strip():
         return None
     anchor = found.lastgroup if found.lastgroup in _ANCHORS else None
-    return Link(Direction.EARLIER if found["before"] else Direction.LATER, anchor, found.end())
+    return AnchorLink(
+        Direction.EARLIER if found["before"] else Direction.LATER, anchor, found.end()
+    )
 
 
 class Anchors:

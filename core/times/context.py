@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from timeloom.core.document import Mention
-from timeloom.core.times.anchors import Link, link_after
+from timeloom.core.times.anchors import AnchorLink, link_after
 from timeloom.core.times.calendar import Grain
 from timeloom.core.times.grammar import parse
 from timeloom.core.times.phrase import Amount, Direction, Phrase, Pointer
@@ -34,7 +34,7 @@ class Usage:
     """
 
     phrase: Phrase
-    link: Link | None = None
+    link: AnchorLink | None = None
     lapse: Phrase | None = None
 
 
@@ -98,7 +98,7 @@ def _of_amount(text: str, time: Mention, phrase: Phrase) -> Usage:
         return Usage(phrase)
     later = replace(length, direction=Direction.LATER)
     if _AT.search(text, *before) and _FOLLOW_UP.match(text, time.end):
-        return Usage(length, Link(Direction.LATER, "follow-up", time.end), later)
+        return Usage(length, AnchorLink(Direction.LATER, "follow-up", time.end), later)
     if _AFTER.search(text, *before) or time.text[:6].lower() == "after ":
         return Usage(length, None, later)
     in_time = text.startswith(("' time", "'s time"), time.end) or time.text.endswith(" time")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from timeloom.core.sentences import plain
+from timeloom.core.text.sentences import plain
 from timeloom.core.times.dates import Viewpoint, place
 from timeloom.core.times.joining import runs
 from timeloom.core.times.phrase import Phrase

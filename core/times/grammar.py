@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from timeloom.core.sentences import plain
+from timeloom.core.text.sentences import plain
 from timeloom.core.times.phrase import Phrase
 from timeloom.core.times.slots import Slots
 from timeloom.core.times.terms import LAST_RESORTS, TERMS, Term
@@ -17,7 +17,7 @@ MAX_PHRASE = 200
 _FLAGS = re.IGNORECASE | re.ASCII
 
 
-class Found(NamedTuple):
+class TermMatch(NamedTuple):
     """A term in a text."""
 
     start: int
@@ -25,13 +25,13 @@ class Found(NamedTuple):
     slots: Slots
 
 
-def scan(text: str) -> Iterator[Found]:
+def scan(text: str) -> Iterator[TermMatch]:
     """The terms of a ``plain`` text, from left to right."""
     pattern, groups = _lexicon()
     for match in pattern.finditer(text):
         first = match.lastindex or 0
         term, count = groups[first]
-        yield Found(*match.span(), _slots(term, match.groups()[first : first + count]))
+        yield TermMatch(*match.span(), _slots(term, match.groups()[first : first + count]))
 
 
 @lru_cache(maxsize=16384)
@@ -46,7 +46,7 @@ def parse(words: str) -> Phrase:
     return phrase
 
 
-def compose(terms: Iterable[Found]) -> Phrase:
+def compose(terms: Iterable[TermMatch]) -> Phrase:
     """The union of the terms' slots. The first to fill a slot keeps it, but amounts add up."""
     slots: Slots = {}
     filled: Slots = {}

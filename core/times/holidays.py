@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
+from dateutil.easter import easter
+
 from timeloom.core.times.calendar import Grain, add
 
 
@@ -17,13 +19,7 @@ def nth_weekday(year: int, month: int, weekday: int, nth: int) -> datetime:
 
 
 def _easter(year: int) -> datetime:
-    """Western Easter: the Sunday after the Gregorian calendar's paschal full moon."""
-    golden, century = year % 19, year // 100
-    to_moon = (19 * golden + 15 + century - century // 4 - (8 * century + 13) // 25) % 30
-    if to_moon == 29 or (to_moon == 28 and golden > 10):
-        to_moon -= 1
-    moon = datetime(year, 3, 21) + timedelta(days=to_moon)
-    return moon + timedelta(days=7 - moon.isoweekday() % 7)
+    return datetime(year, *easter(year).timetuple()[1:3])
 
 
 # Each pattern, with the day on which it falls in a given year.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from timeloom.core.times.calendar import Grain
-from timeloom.core.times.grammar import Found, compose, continues_amount, scan
+from timeloom.core.times.grammar import TermMatch, compose, continues_amount, scan
 from timeloom.core.times.phrase import Phrase
 from timeloom.core.times.slots import Slots
 
@@ -21,7 +21,7 @@ _OBJECT = re.compile(r"\s+[\w$£\"']")
 _TO = re.compile(r"\s+to\b")
 
 
-class Run(NamedTuple):
+class TermSequence(NamedTuple):
     """A phrase, and where it stands in a text."""
 
     start: int
@@ -29,9 +29,9 @@ class Run(NamedTuple):
     phrase: Phrase
 
 
-def runs(text: str) -> Iterator[Run]:
+def runs(text: str) -> Iterator[TermSequence]:
     """Every longest run of terms in a ``plain`` text that reads as one phrase."""
-    run: list[Found] = []
+    run: list[TermMatch] = []
     for term in scan(text):
         if run and not _joins(text, run, term):
             yield from _finished(text, run)
@@ -43,14 +43,14 @@ def runs(text: str) -> Iterator[Run]:
     yield from _finished(text, run)
 
 
-def _without_trailing_modifiers(run: list[Found]) -> int:
+def _without_trailing_modifiers(run: list[TermMatch]) -> int:
     length = len(run)
     while length and run[length - 1].slots.keys() <= _MODIFIERS:
         length -= 1
     return length
 
 
-def _finished(text: str, run: list[Found]) -> Iterator[Run]:
+def _finished(text: str, run: list[TermMatch]) -> Iterator[TermSequence]:
     if not (length := _without_trailing_modifiers(run)):
         return
     words = [text[term.start : term.end].lower() for term in run]
@@ -69,10 +69,10 @@ def _finished(text: str, run: list[Found]) -> Iterator[Run]:
     borrowed |= words[0] == "that" and "amounts" in run[1].slots and words[1].endswith("s")
     kept = run[borrowed:length]
     if (phrase := compose(kept)).has_content:
-        yield Run(kept[0].start, kept[-1].end, phrase)
+        yield TermSequence(kept[0].start, kept[-1].end, phrase)
 
 
-def _joins(text: str, run: list[Found], term: Found) -> bool:
+def _joins(text: str, run: list[TermMatch], term: TermMatch) -> bool:
     if term.start - run[-1].end > 20 or len(run) > _LONGEST_RUN:
         return False
     if not (gap := _JOINER.fullmatch(text, run[-1].end, term.start)):

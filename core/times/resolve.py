@@ -8,20 +8,20 @@ from datetime import timedelta
 from enum import Enum
 
 from timeloom.core.document import Document, Mention
-from timeloom.core.sentences import plain
+from timeloom.core.text.sentences import plain
 from timeloom.core.times.calendar import Period, period_of
 from timeloom.core.times.context import Usage, usages
 from timeloom.core.times.dateline import find_dateline
 from timeloom.core.times.lengths import deep_past_value, duration_value, set_value
 from timeloom.core.times.offsets import Offset, Place
 from timeloom.core.times.phrase import Direction, Phrase
-from timeloom.core.times.story import Story
+from timeloom.core.times.reference import ReferenceTracker
 
 _OWN_KEYS = ("relative", "ambiguous")
 _QUOTED = 4
 
 
-class Trouble(Enum):
+class Doubt(Enum):
     """Why a time has no value, or a doubtful one, as told to the user."""
 
     NO_DATE = "Left unresolved, because the document has no date: {}."
@@ -37,7 +37,7 @@ class _Reading:
     type: str
     value: str | None = None
     place: Place | None = None
-    trouble: Trouble | None = None
+    doubt: Doubt | None = None
 
 
 def resolve_times(document: Document, day_first: bool = False) -> Document:
@@ -51,9 +51,9 @@ def resolve_times(document: Document, day_first: bool = False) -> Document:
     text = plain(document.text)
     times = sorted(document.times, key=lambda time: time.start)
     used = usages(text, times)
-    story = Story(document, text, used)
+    story = ReferenceTracker(document, text, used)
     resolved: dict[str, Mention] = {}
-    troubles: dict[Trouble, list[str]] = {}
+    doubts: dict[Doubt, list[str]] = {}
     for time, usage in zip(times, used, strict=True):
         if time.value is None:
             reading, extra = _either_way(story, time, usage, day_first, dated=bool(document.date))
@@ -61,17 +61,17 @@ def resolve_times(document: Document, day_first: bool = False) -> Document:
         else:
             reading = _Reading(time.type or _type_of(time.value), place=period_of(time.value))
             resolved[time.id] = replace(time, type=reading.type)
-        if reading.trouble:
-            troubles.setdefault(reading.trouble, []).append(time.text)
+        if reading.doubt:
+            doubts.setdefault(reading.doubt, []).append(time.text)
         # In a dated story, "two days after the flood" is an aside that later times ignore.
         if reading.place and not (usage.lapse and document.date):
             story.advance(time, usage.phrase, reading.place)
     mentions = tuple(resolved.get(mention.id, mention) for mention in document.mentions)
-    return replace(document, mentions=mentions, notes=_notes(document, troubles, day_first))
+    return replace(document, mentions=mentions, notes=_notes(document, doubts, day_first))
 
 
 def _either_way(
-    story: Story, time: Mention, usage: Usage, day_first: bool, dated: bool
+    story: ReferenceTracker, time: Mention, usage: Usage, day_first: bool, dated: bool
 ) -> tuple[_Reading, dict[str, object]]:
     swapped = replace(usage, phrase=usage.phrase.swapped())
     chosen, other = (swapped, usage) if day_first else (usage, swapped)
@@ -81,11 +81,11 @@ def _either_way(
         extra["relative"] = reading.place.to_dict()
     if chosen != other and reading.value:
         extra["ambiguous"] = [reading.value, _read(story, time, other, dated).value]
-        reading = replace(reading, trouble=Trouble.DAY_FIRST if day_first else Trouble.MONTH_FIRST)
+        reading = replace(reading, doubt=Doubt.DAY_FIRST if day_first else Doubt.MONTH_FIRST)
     return reading, extra
 
 
-def _read(story: Story, time: Mention, usage: Usage, dated: bool) -> _Reading:
+def _read(story: ReferenceTracker, time: Mention, usage: Usage, dated: bool) -> _Reading:
     phrase = usage.phrase
     kind = "TIME" if phrase.names_time else "DATE"
     try:
@@ -97,9 +97,9 @@ def _read(story: Story, time: Mention, usage: Usage, dated: bool) -> _Reading:
             value = _value(found, phrase)
             return _Reading(_type_of(value), value, found)
     except (ValueError, OverflowError):  # datetime's own verdict on 31 April, or on year 10000
-        return _Reading(kind, trouble=Trouble.IMPOSSIBLE)
+        return _Reading(kind, doubt=Doubt.IMPOSSIBLE)
     counts = phrase.count or phrase.from_story or dated
-    return _Reading(kind, None, found, Trouble.NO_ANCHOR if counts else Trouble.NO_DATE)
+    return _Reading(kind, None, found, Doubt.NO_ANCHOR if counts else Doubt.NO_DATE)
 
 
 def _value(period: Period, phrase: Phrase) -> str:
@@ -127,7 +127,7 @@ def _off_the_calendar(time: Mention, phrase: Phrase) -> _Reading | None:
         return None
     if phrase.reference:
         return _Reading("DATE", phrase.reference)
-    return _Reading(time.type or "DATE", trouble=Trouble.UNREADABLE)
+    return _Reading(time.type or "DATE", doubt=Doubt.UNREADABLE)
 
 
 def _type_of(value: str) -> str:
@@ -136,21 +136,19 @@ def _type_of(value: str) -> str:
     return "TIME" if re.search(r"(?:^|[\dX])T", value) else "DATE"
 
 
-def _notes(
-    document: Document, troubles: dict[Trouble, list[str]], day_first: bool
-) -> tuple[str, ...]:
+def _notes(document: Document, doubts: dict[Doubt, list[str]], day_first: bool) -> tuple[str, ...]:
     """The document's other notes, then ours, each once however often it is resolved."""
     # A resolved time is not read again, so the note on an ambiguous one must outlive this call.
-    ambiguity = (Trouble.MONTH_FIRST, Trouble.DAY_FIRST)
-    stale = [trouble for trouble in Trouble if trouble in troubles or trouble not in ambiguity]
-    openings = tuple(trouble.value.partition("{")[0] for trouble in stale)
+    ambiguity = (Doubt.MONTH_FIRST, Doubt.DAY_FIRST)
+    stale = [doubt for doubt in Doubt if doubt in doubts or doubt not in ambiguity]
+    openings = tuple(doubt.value.partition("{")[0] for doubt in stale)
     notes = [note for note in document.notes if not note.startswith(openings)]
-    for trouble, texts in troubles.items():
+    for doubt, texts in doubts.items():
         distinct = list(dict.fromkeys(" ".join(text[:60].split()) for text in texts))
         quoted = ", ".join(f'"{text}"' for text in distinct[:_QUOTED])
         more = f" and {len(distinct) - _QUOTED:,} more" if len(distinct) > _QUOTED else ""
-        note = trouble.value.format(quoted + more)
-        if trouble is Trouble.NO_DATE and (offer := find_dateline(document.text, day_first)):
+        note = doubt.value.format(quoted + more)
+        if doubt is Doubt.NO_DATE and (offer := find_dateline(document.text, day_first)):
             note += f" Its dateline suggests {offer}: give that as the date to resolve them."
         notes.append(note)
     return tuple(notes)

@@ -6,10 +6,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from timeloom.core.sentences import Span, plain
+from timeloom.core.text.sentences import Span, plain
 from timeloom.core.times.calendar import Grain
 from timeloom.core.times.grammar import parse, scan
-from timeloom.core.times.joining import Run, runs
+from timeloom.core.times.joining import TermSequence, runs
 from timeloom.core.times.phrase import Pointer
 
 
@@ -72,11 +72,11 @@ def refine_spans(text: str, tagged: Sequence[Span]) -> list[Span]:
     return merged
 
 
-def _follows(pattern: re.Pattern[str], text: str, run: Run) -> re.Match[str] | None:
+def _follows(pattern: re.Pattern[str], text: str, run: TermSequence) -> re.Match[str] | None:
     return pattern.search(text, max(run.start - 24, 0), run.start)
 
 
-def _unmistakable(text: str, run: Run) -> bool:
+def _unmistakable(text: str, run: TermSequence) -> bool:
     """Whether a phrase is a time wherever it stands, or at least among the words around it."""
     phrase, words = run.phrase, text[run.start : run.end]
     if phrase.count:
@@ -103,7 +103,7 @@ def _unmistakable(text: str, run: Run) -> bool:
     return _clear_name(text, run)
 
 
-def _clear_year(text: str, run: Run) -> bool:
+def _clear_year(text: str, run: TermSequence) -> bool:
     words = text[run.start : run.end]
     if _QUANTITY.match(text, run.end):
         return False
@@ -114,7 +114,7 @@ def _clear_year(text: str, run: Run) -> bool:
     return bool(in_prose or _follows(_BEFORE_YEAR, text, run))
 
 
-def _clear_amount(text: str, run: Run) -> bool:
+def _clear_amount(text: str, run: TermSequence) -> bool:
     phrase, words = run.phrase, text[run.start : run.end].lower()
     count, unit = phrase.amounts[0]
     if phrase.recurring:
@@ -130,7 +130,7 @@ def _clear_amount(text: str, run: Run) -> bool:
     return bool(sure or words.startswith("a few") or _follows(_BEFORE_LENGTH, text, run))
 
 
-def _clear_name(text: str, run: Run) -> bool:
+def _clear_name(text: str, run: TermSequence) -> bool:
     """A day, a month, a season or a unit, with no number to it."""
     phrase = run.phrase
     pointed = phrase.pointer not in (None, Pointer.FIRST, Pointer.LATEST, Pointer.RECENT)
@@ -153,7 +153,7 @@ def _clear_name(text: str, run: Run) -> bool:
     return pointed or phrase.direction is not None or phrase.days_from_today is not None
 
 
-def _look_alike(text: str, run: Run) -> bool:
+def _look_alike(text: str, run: TermSequence) -> bool:
     """What is no time even when it is tagged: "may", "Dr. May", ages, fractions, versions."""
     phrase, words = run.phrase, text[run.start : run.end]
     if phrase.amounts:
@@ -173,7 +173,7 @@ def _look_alike(text: str, run: Run) -> bool:
     return False
 
 
-def _hedged(text: str, run: Run) -> Span:
+def _hedged(text: str, run: TermSequence) -> Span:
     """TimeML takes "nearly" into "nearly four years"."""
     hedge = _follows(_HEDGE, text, run) if run.phrase.amounts else None
     return hedge.start() if hedge else run.start, run.end

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from enum import Enum
 
 from timeloom.core.document import Mention
-from timeloom.core.sentences import Span
+from timeloom.core.text.sentences import Span
 
 
 class Tense(Enum):

@@ -8,16 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from timeloom.core.algebra import TREE
+from timeloom.core.arrays import Floats, Ints
 from timeloom.core.constraints.pool import TreePool
 from timeloom.core.constraints.settings import TreeDecoder
 from timeloom.core.document import DCT, ROOT, Document, Kind, Provenance, TreeEdge, node_type
 from timeloom.core.errors import TimeloomError
-from timeloom.core.scores import Floats, NodeScores, Scores
+from timeloom.core.relations.algebra import TREE
+from timeloom.core.scores import NodeScores, Scores
 from timeloom.core.trees.grammar import allowed_labels
-from timeloom.core.trees.search import TOP, Groups, Indices, arborescence, incremental
+from timeloom.core.trees.search import TOP, Groups, arborescence, incremental
 
-Choice = tuple[Indices, Indices]  # each node's slot and label
+Choice = tuple[Ints, Ints]  # each node's slot and label
 
 _SEARCHES = {TreeDecoder.INCREMENTAL: incremental, TreeDecoder.EXACT: arborescence}
 
@@ -26,7 +27,7 @@ _SEARCHES = {TreeDecoder.INCREMENTAL: incremental, TreeDecoder.EXACT: arborescen
 class Choices:
     nodes: tuple[NodeScores, ...]
     pinned: dict[str, TreeEdge]
-    parents: Indices  # [node, slot]
+    parents: Ints  # [node, slot]
     child_types: NDArray[np.str_]  # [node]
     parent_types: NDArray[np.str_]  # [node, slot]
     weights: Floats  # [node, slot, label]; a probability, or -inf where it is not allowed

@@ -7,17 +7,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from timeloom.core.constraints.ascent import ascend, within
+from timeloom.core.arrays import Floats
 from timeloom.core.constraints.pool import TreePool
 from timeloom.core.constraints.priors import Priors
 from timeloom.core.constraints.problem import MIN_PAIRS, prior_of
-from timeloom.core.constraints.report import Outcome, Share, Status, counted
+from timeloom.core.constraints.report import ConstraintOutcome, ConstraintStatus, Share
 from timeloom.core.constraints.settings import Scope, Settings
+from timeloom.core.constraints.subgradient import run_subgradient, within
 from timeloom.core.document import TreeEdge
-from timeloom.core.scores import Floats, Scores
+from timeloom.core.files.messages import counted
+from timeloom.core.scores import Scores
 from timeloom.core.trees.choices import Choices, tabulate
+from timeloom.core.trees.constraints import Steered
 from timeloom.core.trees.report import TreeReport, TreeResult
-from timeloom.core.trees.steering import Steered
 
 __all__ = ["TreeReport", "TreeResult", "decode_tree", "decode_trees"]
 
@@ -79,18 +81,18 @@ def _constrain(
         values = [share.value for share in shares(texts + pools)]
         return np.array([targets[n] if values[n] is None else values[n] for n in active])
 
-    ascent = ascend(targets[active].tolist(), shares_at, settings) if active else None
+    run = run_subgradient(targets[active].tolist(), shares_at, settings) if active else None
     outcomes = []
     for number, (text, pool) in enumerate(zip(shares(texts), shares(pools), strict=True)):
         share = (text + pool).value
-        status, reason = Status.MET, ""
+        status, reason = ConstraintStatus.MET, ""
         if faults[number]:
-            status, reason = Status.SKIPPED, faults[number]
+            status, reason = ConstraintStatus.SKIPPED, faults[number]
         elif share is not None and not within(share - targets[number], settings.theta):
-            status = Status.NOT_MET
+            status = ConstraintStatus.NOT_MET
             reason = f"Its share ended at {share:.1%}, against a prior of {targets[number]:.1%}."
         outcomes.append(
-            Outcome(
+            ConstraintOutcome(
                 constraint=settings.tree_constraints[number],
                 prior=wanted[number],
                 status=status,
@@ -102,9 +104,9 @@ def _constrain(
                 pool_after=pool,
             )
         )
-    if ascent is None:
+    if run is None:
         return TreeReport(tuple(outcomes))
-    return TreeReport(tuple(outcomes), ascent.trace, ascent.converged)
+    return TreeReport(tuple(outcomes), run.trace, run.converged)
 
 
 def _reason_to_skip(prior: float | None, share: Share) -> str:

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from timeloom.core.algebra import TREE, LabelSet
 from timeloom.core.candidates import in_text_order
-from timeloom.core.closure import Link, close
 from timeloom.core.constraints.settings import TreeDecoder
 from timeloom.core.document import DCT, ROOT, Document, Kind, Provenance, TreeEdge
+from timeloom.core.relations.algebra import TREE, LabelSet
+from timeloom.core.relations.closure import Link, close
 from timeloom.core.scores import NodeScores, Scores
 from timeloom.core.trees.choices import tabulate
 from timeloom.core.trees.grammar import DEPENDS_ON, MAX_CANDIDATES

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from timeloom.core.algebra import TREE, LabelSet, Meaning
-from timeloom.core.closure import Link, close
 from timeloom.core.document import Document, Relation, TreeEdge
+from timeloom.core.relations.algebra import TREE, LabelSet, Meaning
+from timeloom.core.relations.closure import Link, close
 from timeloom.core.trees.grammar import DEPENDS_ON
 
 # Following every path to the top would be quadratic in a long chain of events.

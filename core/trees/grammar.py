@@ -5,8 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from timeloom.core.algebra import TREE
 from timeloom.core.document import DCT, ROOT, Document, Kind, Mention
+from timeloom.core.relations.algebra import TREE
 
 BEFORE_WINDOW, AFTER_WINDOW = 10, 3
 MAX_CANDIDATES = 2 + BEFORE_WINDOW + AFTER_WINDOW

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from timeloom.core.constraints.ascent import Step
-from timeloom.core.constraints.report import Outcome, Status, counted
+from timeloom.core.constraints.report import ConstraintOutcome, ConstraintStatus
 from timeloom.core.constraints.settings import Constraint
+from timeloom.core.constraints.subgradient import Iteration
 from timeloom.core.document import TreeEdge
+from timeloom.core.files.messages import counted
 
 
 @dataclass(frozen=True)
@@ -17,8 +18,8 @@ class TreeReport:
     An outcome's shares count edges, where those of a pair constraint count pairs.
     """
 
-    outcomes: tuple[Outcome, ...] = ()
-    trace: tuple[Step, ...] = ()  # its columns are ``traced``
+    outcomes: tuple[ConstraintOutcome, ...] = ()
+    trace: tuple[Iteration, ...] = ()  # its columns are ``traced``
     converged: bool = True
     nodes: int = 0
     changed: tuple[str, ...] = ()  # the children whose edge is not the baseline's
@@ -29,7 +30,9 @@ class TreeReport:
 
     @property
     def traced(self) -> tuple[Constraint, ...]:
-        return tuple(item.constraint for item in self.outcomes if item.status is not Status.SKIPPED)
+        return tuple(
+            item.constraint for item in self.outcomes if item.status is not ConstraintStatus.SKIPPED
+        )
 
     @property
     def summary(self) -> str:

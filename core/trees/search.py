@@ -10,38 +10,23 @@ import heapq
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from timeloom.core.arrays import Floats, Ints
 from timeloom.core.errors import TimeloomError
-from timeloom.core.scores import Floats
-
-Indices = NDArray[np.intp]
+from timeloom.core.relations.disjoint_sets import DisjointSets
 
 TOP = -1
 _NO_TREE = "No tree fits: the edges that are left to choose from form a cycle."
 
 
-class Groups:
+class Groups(DisjointSets):
     """Disjoint sets of 0 to n - 1, and ``TOP``, which Python's indexing puts last."""
 
     def __init__(self, size: int) -> None:
         self._leader = [*range(size), TOP]
 
-    def find(self, member: int) -> int:
-        leader = self._leader
-        while leader[member] != member:
-            leader[member] = leader[leader[member]]
-            member = leader[member]
-        return member
 
-    def join(self, member: int, other: int) -> bool:
-        """Put the first set under the second's leader. False if they were one already."""
-        first, second = self.find(member), self.find(other)
-        self._leader[first] = second
-        return first != second
-
-
-def incremental(parents: Indices, weights: Floats) -> Indices:
+def incremental(parents: Ints, weights: Floats) -> Ints:
     """Ross et al. 2020, section 3: in text order, the best parent that closes no cycle.
 
     Nodes with a single choice go first, so that no earlier choice can rule out a pinned edge.
@@ -69,7 +54,7 @@ class _Entries:
     shift: float
 
 
-def arborescence(parents: Indices, weights: Floats) -> Indices:
+def arborescence(parents: Ints, weights: Floats) -> Ints:
     """The tree of greatest total weight: Chu-Liu-Edmonds as Tarjan (1977) arranged it.
 
     Cycles are contracted into new nodes and their heaps merged, the smaller into the larger, for
@@ -128,7 +113,7 @@ def _merge(parts: list[_Entries]) -> _Entries:
     return largest
 
 
-def _expand(size: int, entering: list[tuple[int, int]], holder: dict[int, int]) -> Indices:
+def _expand(size: int, entering: list[tuple[int, int]], holder: dict[int, int]) -> Ints:
     """From the outermost cycle inwards: an edge into a cycle displaces the one where it lands."""
     chosen = np.zeros(size, dtype=np.intp)
     displaced: set[int] = set()

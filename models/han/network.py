@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor, nn
 
-from timeloom.core.algebra import LabelSet
+from timeloom.core.relations.algebra import LabelSet
 from timeloom.models.word_features import Context
 
 OUTSIDE = 0
@@ -24,7 +24,7 @@ class HanConfig(BaseModel):
     dropout: float = Field(0.4, ge=0, lt=1)
 
 
-class Found(NamedTuple):
+class FoundEvent(NamedTuple):
     """An event, as its first and last word and the number of its type."""
 
     first: int
@@ -33,7 +33,7 @@ class Found(NamedTuple):
     confidence: float
 
 
-class Network(nn.Module):
+class HanNetwork(nn.Module):
     """Tags are ``OUTSIDE``, then B and I for each type. The last relation column is NONE."""
 
     def __init__(self, config: HanConfig, types: int, labels: LabelSet) -> None:
@@ -68,7 +68,7 @@ def tag_of(event_type: int, *, inside: bool) -> int:
     return 1 + 2 * event_type + inside
 
 
-def find_events(logits: Tensor, sentence_of: list[int]) -> list[Found]:
+def find_events(logits: Tensor, sentence_of: list[int]) -> list[FoundEvent]:
     """A span starts at B or I, and has one type (section 5.3).
 
     A word is in an event if the event tags together outweigh ``OUTSIDE``, so that doubt about the
@@ -86,6 +86,6 @@ def find_events(logits: Tensor, sentence_of: list[int]) -> list[Found]:
             spans.append([word, word])
     types = [tags[first : last + 1].sum(2).mean(0) for first, last in spans]
     return [
-        Found(first, last, int(shares.argmax()), min(float(shares.sum()), 1.0))
+        FoundEvent(first, last, int(shares.argmax()), min(float(shares.sum()), 1.0))
         for (first, last), shares in zip(spans, types, strict=True)
     ]

@@ -10,13 +10,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from timeloom.core.algebra import LabelSet
 from timeloom.core.bundle import Bundle
 from timeloom.core.candidates import candidate_pairs
 from timeloom.core.document import Document, Kind, Mention, Provenance
+from timeloom.core.relations.algebra import LabelSet
 from timeloom.core.scores import PairScores, Scores
 from timeloom.models.backbone import pick_device
-from timeloom.models.han.network import HanConfig, Network, find_events
+from timeloom.models.han.network import HanConfig, HanNetwork, find_events
 from timeloom.models.recipe import checked
 from timeloom.models.system import Progress
 from timeloom.models.windows import Layout
@@ -25,7 +25,7 @@ from timeloom.models.word_features import FrozenBackbone, restore, word_spans
 
 @dataclass(frozen=True, eq=False)
 class Extractor:
-    network: Network
+    network: HanNetwork
     backbone: FrozenBackbone
     event_types: tuple[str, ...]
     labels: LabelSet
@@ -82,7 +82,7 @@ class Extractor:
 
 def load(bundle: Bundle, progress: Progress | None) -> Extractor:
     config = checked(HanConfig, bundle.config.get("model"), f"The config of {bundle.name}")
-    network = Network(config, len(bundle.event_types), bundle.labels)
+    network = HanNetwork(config, len(bundle.event_types), bundle.labels)
     restore(network, network.state_dict(), bundle)
     return Extractor(
         network.to(pick_device()).eval(),

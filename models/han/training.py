@@ -10,23 +10,23 @@ from pydantic import Field
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from timeloom.core.algebra import LABEL_SETS
 from timeloom.core.constraints.priors import Priors, count_priors
 from timeloom.core.constraints.settings import PAPER_CONSTRAINTS, Settings
 from timeloom.core.corpora.corpus import Corpus
 from timeloom.core.document import Document, Kind, Relation
 from timeloom.core.errors import TimeloomError
-from timeloom.core.scoring.alignment import align_pairs
-from timeloom.core.scoring.counts import Counts, total
-from timeloom.core.scoring.mentions import span_counts
-from timeloom.core.scoring.relations import relation_counts
+from timeloom.core.metrics.alignment import align_pairs
+from timeloom.core.metrics.counts import Counts, total
+from timeloom.core.metrics.mentions import span_counts
+from timeloom.core.metrics.relations import relation_counts
+from timeloom.core.relations.algebra import LABEL_SETS
 from timeloom.models.backbone import pick_device
-from timeloom.models.han.network import OUTSIDE, HanConfig, Network, tag_of
+from timeloom.models.han.network import OUTSIDE, HanConfig, HanNetwork, tag_of
 from timeloom.models.han.system import Extractor
 from timeloom.models.recipe import Recipe, checked
 from timeloom.models.training.finish import finish_bundle, save_model
 from timeloom.models.training.loop import fit
-from timeloom.models.training.run import Run
+from timeloom.models.training.run import TrainingRun
 from timeloom.models.training.splits import CorpusPlan, load_splits
 from timeloom.models.windows import Layout
 from timeloom.models.word_features import FrozenBackbone, word_spans
@@ -34,7 +34,7 @@ from timeloom.models.word_features import FrozenBackbone, word_spans
 _UNKNOWN = -100
 
 
-class Plan(CorpusPlan):
+class HanPlan(CorpusPlan):
     corpus: str = "timebank-dense"
     sentence_reach: int = Field(1, ge=0)
     event_weight: float = Field(1.0, ge=0)  # c
@@ -43,7 +43,7 @@ class Plan(CorpusPlan):
 
 
 @dataclass(frozen=True, eq=False)
-class Example:
+class HanExample:
     document: Document
     layout: Layout
     vectors: Tensor  # [word, width]
@@ -52,8 +52,8 @@ class Example:
     dense: bool
 
 
-def train(recipe: Recipe, run: Run) -> None:
-    plan = checked(Plan, recipe)
+def train(recipe: Recipe, run: TrainingRun) -> None:
+    plan = checked(HanPlan, recipe)
     splits = load_splits(plan, run)
     corpus = splits.train
     documents = [item for item in corpus.documents if item.events and item.text.strip()]
@@ -66,7 +66,7 @@ def train(recipe: Recipe, run: Run) -> None:
     examples = [prepare(document, corpus, backbone, types) for document in documents]
     config = plan.model.model_copy(update={"embedding": examples[0].vectors.shape[1]})
     torch.manual_seed(run.seed)
-    network = Network(config, len(types), corpus.labels).to(pick_device())
+    network = HanNetwork(config, len(types), corpus.labels).to(pick_device())
     extractor = Extractor(network, backbone, types, corpus.labels, plan.sentence_reach)
 
     def validate() -> dict[str, float]:
@@ -99,7 +99,7 @@ def train(recipe: Recipe, run: Run) -> None:
 
 def prepare(
     document: Document, corpus: Corpus, backbone: FrozenBackbone, types: Sequence[str]
-) -> Example:
+) -> HanExample:
     layout, vectors = backbone.read(document.text)
     tags = torch.full((len(vectors),), OUTSIDE)
     spans = word_spans(document, document.events, layout).tolist()
@@ -107,10 +107,10 @@ def prepare(
         tags[first : last + 1] = tag_of(types.index(event.type), inside=True)
         tags[first] = tag_of(types.index(event.type), inside=False)
     labels = {(r.source, r.target): corpus.labels.index(r.label) for r in document.relations}
-    return Example(document, layout, vectors, tags, labels, corpus.dense)
+    return HanExample(document, layout, vectors, tags, labels, corpus.dense)
 
 
-def loss(extractor: Extractor, example: Example, plan: Plan) -> Tensor:
+def loss(extractor: Extractor, example: HanExample, plan: HanPlan) -> Tensor:
     """Relations are learned on gold events and the extractor's false ones, whose pairs are NONE."""
     document, layout = example.document, example.layout
     words, logits = extractor.network(example.vectors)

@@ -10,10 +10,10 @@ import torch
 from torch import Tensor, nn
 
 from timeloom.core.document import Kind
-from timeloom.core.sentences import plain, sentence_index
+from timeloom.core.text.sentences import plain, sentence_index
 from timeloom.models.backbone import load_backbone, load_tokenizer
 from timeloom.models.ross.config import RossConfig
-from timeloom.models.ross.example import Example, RankingLayer
+from timeloom.models.ross.example import RankingExample, RankingLayer
 from timeloom.models.system import Progress
 
 Pair = tuple[str, str]
@@ -22,7 +22,7 @@ _ROOT_AND_DCT = ["root ROOT :", "document creation time TIMEX :"]
 _CPU_BATCH, _GPU_BATCH = 4, 64
 
 
-def pseudo_sentences(example: Example) -> list[str]:
+def pseudo_sentences(example: RankingExample) -> list[str]:
     """Table 1, for each node and then for ROOT and the DCT: words, label, a colon, the sentence."""
     found = []
     for node in example.nodes:
@@ -62,7 +62,7 @@ class CrossEncoder(nn.Module):
         self.backbone.train(mode and not self._lora)
         return self
 
-    def forward(self, example: Example) -> Tensor:
+    def forward(self, example: RankingExample) -> Tensor:
         """[event, slot, label]"""
         texts = pseudo_sentences(example)
         rows, slots = example.allowed.any(2).nonzero().unbind(1)

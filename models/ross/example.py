@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from timeloom.core.algebra import TREE
 from timeloom.core.candidates import in_text_order
 from timeloom.core.document import DCT, ROOT, Document, Kind, Mention
+from timeloom.core.relations.algebra import TREE
 from timeloom.core.scores import NodeScores
-from timeloom.core.sentences import Span, sentence_index
+from timeloom.core.text.sentences import Span, sentence_index
 from timeloom.core.trees.grammar import (
     AFTER_WINDOW,
     BEFORE_WINDOW,
@@ -31,7 +31,7 @@ FEATURES = len(_KINDS) + len(_DISTANCES) + len(_SENTENCE_GAPS)
 
 
 @dataclass(frozen=True, eq=False)
-class Example:
+class RankingExample:
     """Only events have rows: a time hangs from ROOT, so there is nothing to rank."""
 
     document: Document
@@ -64,7 +64,9 @@ class Example:
         )
 
 
-def pose(document: Document, sentences: tuple[Span, ...], *, main_only: bool = False) -> Example:
+def pose(
+    document: Document, sentences: tuple[Span, ...], *, main_only: bool = False
+) -> RankingExample:
     """The features are the parent's kind, and its distance in nodes and in sentences."""
     nodes = in_text_order(document.mentions)
     candidates = candidate_parents(nodes, [not main_only or n.main is not False for n in nodes])
@@ -92,7 +94,7 @@ def pose(document: Document, sentences: tuple[Span, ...], *, main_only: bool = F
             if edge and edge.parent == name and allowed[row, slot, TREE.index(edge.label)]:
                 gold[row] = slot * len(TREE.labels) + TREE.index(edge.label)
     arrays = np.array(children, dtype=np.int64), parents, features, allowed, gold
-    return Example(document, sentences, nodes, candidates, *map(torch.from_numpy, arrays))
+    return RankingExample(document, sentences, nodes, candidates, *map(torch.from_numpy, arrays))
 
 
 def _position_features(distance: int, sentence_gap: int) -> list[int]:

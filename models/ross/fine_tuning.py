@@ -11,15 +11,14 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor
 
-from timeloom.core.algebra import TREE
 from timeloom.core.document import Document
-from timeloom.core.sentences import split_sentences
+from timeloom.core.relations.algebra import TREE
 from timeloom.models.backbone import pick_device
 from timeloom.models.ross.config import RossConfig
 from timeloom.models.ross.cross_encoder import CrossEncoder, Pair, pseudo_sentences
-from timeloom.models.ross.example import UNKNOWN, Example, pose
+from timeloom.models.ross.example import UNKNOWN, RankingExample, pose
 from timeloom.models.training.loop import Schedule, fit
-from timeloom.models.training.run import Run
+from timeloom.models.training.run import TrainingRun
 
 _WARM_UP_RATE = 1e-2
 _CENTRING_PAIRS = 24
@@ -48,12 +47,16 @@ class Child:
 
 
 def fine_tune(
-    config: RossConfig, documents: Sequence[Document], schedule: Schedule, budget: Budget, run: Run
+    config: RossConfig,
+    documents: Sequence[Document],
+    schedule: Schedule,
+    budget: Budget,
+    run: TrainingRun,
 ) -> CrossEncoder:
     encoder = CrossEncoder(config).to(pick_device()).eval()
-    examples = [pose(document, split_sentences(document.text)) for document in documents]
+    examples = [pose(document, document.sentences) for document in documents]
 
-    def feature_loss(example: Example) -> Tensor:
+    def feature_loss(example: RankingExample) -> Tensor:
         return example.loss(encoder.ranking(example.features, 0.0))
 
     if budget.warm_up:
@@ -106,7 +109,7 @@ def draw_parents(child: Child, negatives: int | None) -> tuple[Tensor, Tensor]:
     return slots, weights[slots]
 
 
-def _children(example: Example, encoder: CrossEncoder) -> list[Child]:
+def _children(example: RankingExample, encoder: CrossEncoder) -> list[Child]:
     texts = pseudo_sentences(example)
     likely = example.masked(encoder.ranking(example.features, 0.0)).softmax(1).cpu()
     found = []

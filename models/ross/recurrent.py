@@ -9,10 +9,10 @@ import torch
 from torch import Tensor, nn
 
 from timeloom.core.document import Document
-from timeloom.core.sentences import plain, split_sentences, split_words
+from timeloom.core.text.sentences import plain, split_sentences, split_words
 from timeloom.models.ross.config import RossConfig, Variant
 from timeloom.models.ross.embeddings import GloveEmbedding, HashedEmbedding, word_keys
-from timeloom.models.ross.example import Example, RankingLayer, pose
+from timeloom.models.ross.example import RankingExample, RankingLayer, pose
 from timeloom.models.windows import Layout
 from timeloom.models.word_features import Context, FrozenBackbone, word_spans
 
@@ -21,7 +21,7 @@ _MARGIN, _ATTENDED = 2, 12
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    example: Example
+    example: RankingExample
     words: Tensor  # [word] keys, or [word, width] from the backbone
     spans: Tensor  # [node, 2]: its first and last word
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import torch
 from torch import Tensor
 
-from timeloom.core.algebra import TREE
 from timeloom.core.document import DCT, Kind
-from timeloom.core.sentences import sentence_index
-from timeloom.models.ross.example import Example
+from timeloom.core.relations.algebra import TREE
+from timeloom.core.text.sentences import sentence_index
+from timeloom.models.ross.example import RankingExample
 
 
-def rule_logits(example: Example, *, use_times: bool) -> Tensor:
+def rule_logits(example: RankingExample, *, use_times: bool) -> Tensor:
     """[event, slot, label]: an event overlaps the previous node, or the DCT if it is the first.
 
     That is Table 2's rule. With ``use_times``, as in its authors' later baseline, the nearest time

@@ -11,7 +11,6 @@ from timeloom.core.bundle import Bundle, open_bundle
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 from timeloom.core.scores import Scores
-from timeloom.core.sentences import split_sentences
 from timeloom.models.backbone import pick_device
 from timeloom.models.recipe import checked
 from timeloom.models.ross.config import RossConfig, Variant
@@ -55,7 +54,7 @@ class Parser:
         if isinstance(self._ranker, RecurrentRanker) and document.events:
             reading = read(document, self._backbone, main_only=main_only)
             return Scores(document, tree=reading.example.node_scores(self._ranker(reading)))
-        example = pose(document, split_sentences(document.text), main_only=main_only)
+        example = pose(document, document.sentences, main_only=main_only)
         if self._ranker and document.events:
             logits = self._ranker(example)
         else:

@@ -13,10 +13,10 @@ from timeloom.core.constraints.priors import Priors, count_tree_priors
 from timeloom.core.constraints.settings import Settings, TreeDecoder
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
-from timeloom.core.paths import data_folder
+from timeloom.core.files.paths import data_folder
+from timeloom.core.metrics.counts import total
+from timeloom.core.metrics.trees import tree_counts
 from timeloom.core.scores import Scores
-from timeloom.core.scoring.counts import total
-from timeloom.core.scoring.trees import tree_counts
 from timeloom.core.trees.decode import decode_tree
 from timeloom.models.backbone import pick_device
 from timeloom.models.recipe import Recipe, checked
@@ -27,7 +27,7 @@ from timeloom.models.ross.recurrent import Reading, RecurrentRanker, read
 from timeloom.models.ross.system import Parser
 from timeloom.models.training.finish import finish_bundle, save_model
 from timeloom.models.training.loop import fit
-from timeloom.models.training.run import Run
+from timeloom.models.training.run import TrainingRun
 from timeloom.models.training.splits import CorpusPlan, Splits, load_splits
 from timeloom.models.word_features import FrozenBackbone
 
@@ -35,15 +35,15 @@ from timeloom.models.word_features import FrozenBackbone
 _SETTINGS = Settings(tree_decoder=TreeDecoder.INCREMENTAL)
 
 
-class Plan(CorpusPlan):
+class RossPlan(CorpusPlan):
     corpus: str = "tdt"
     glove: str = "glove.6B.100d.txt"  # looked for as given, then in the data folder
     model: RossConfig
     budget: Budget = Budget()
 
 
-def train(recipe: Recipe, run: Run) -> None:
-    plan = checked(Plan, recipe)
+def train(recipe: Recipe, run: TrainingRun) -> None:
+    plan = checked(RossPlan, recipe)
     splits = load_splits(plan, run)
     documents = [item for item in splits.train.documents if item.tree and item.events]
     if not documents:
@@ -83,7 +83,7 @@ def train(recipe: Recipe, run: Run) -> None:
 
 
 def _train_recurrent(
-    plan: Plan, documents: Sequence[Document], splits: Splits, run: Run
+    plan: RossPlan, documents: Sequence[Document], splits: Splits, run: TrainingRun
 ) -> tuple[RossConfig, Parser, dict[str, Tensor]]:
     config, backbone, glove = plan.model, None, None
     if config.variant is Variant.BILSTM_GLOVE:

@@ -10,15 +10,15 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from timeloom.core.algebra import TREE
 from timeloom.core.document import DCT, ROOT, Kind, Mention
+from timeloom.core.relations.algebra import TREE
 from timeloom.core.trees.grammar import MAX_CANDIDATES, allowed_labels, candidate_parents
 from timeloom.models.single_pass.graph import Graph
 from timeloom.models.windows import Indices
 
 
 @dataclass(frozen=True, eq=False)
-class Choices:
+class ParentChoices:
     children: list[str]
     parents: list[tuple[str, ...]]
     allowed: NDArray[np.bool_]  # [child, candidate, label]
@@ -39,7 +39,7 @@ def list_choices(
     main: NDArray[np.bool_],
     wanted: Sequence[bool],
     style: int = 0,
-) -> Choices:
+) -> ParentChoices:
     """For the ``wanted`` events, with the ``main`` mentions as parents. A time has no choice."""
     rows = [
         (mention.id, parents)
@@ -55,4 +55,4 @@ def list_choices(
         allowed[row, : len(parents)] = [flags[parent] for parent in parents]
     pairs = graph.numbered([(child, parent) for child, parents in rows for parent in parents])
     children, parents_of = [row[0] for row in rows], [row[1] for row in rows]
-    return Choices(children, parents_of, allowed, pairs, graph.describe(pairs, main, style))
+    return ParentChoices(children, parents_of, allowed, pairs, graph.describe(pairs, main, style))

@@ -5,25 +5,25 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from timeloom.core.algebra import LABEL_SETS
 from timeloom.core.bundle import text_digest
 from timeloom.core.corpora.corpus import Corpus
 from timeloom.core.corpora.load import load_corpus
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
+from timeloom.core.relations.algebra import LABEL_SETS
 from timeloom.models.backbone import load_tokenizer
 from timeloom.models.single_pass.config import ModelConfig
-from timeloom.models.single_pass.examples import Example, Labelled, build_example
-from timeloom.models.single_pass.plan import Plan, Source, Task
-from timeloom.models.training.run import Run
+from timeloom.models.single_pass.examples import Example, TaskView, build_example
+from timeloom.models.single_pass.plan import Plan, Task, TrainingCorpus
+from timeloom.models.training.run import TrainingRun
 
 OWN_CORPUS = "own"
 
 
 @dataclass
 class _Text:
-    views: dict[Task, Labelled] = field(default_factory=dict)
-    sources: list[Source] = field(default_factory=list)
+    views: dict[Task, TaskView] = field(default_factory=dict)
+    sources: list[TrainingCorpus] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Data:
     taught: dict[Task, list[Document]]  # by the first corpus that teaches the task
 
 
-def gather(plan: Plan, config: ModelConfig, run: Run) -> Data:
+def gather(plan: Plan, config: ModelConfig, run: TrainingRun) -> Data:
     training: dict[str, _Text] = defaultdict(_Text)
     held_out: dict[str, _Text] = defaultdict(_Text)
     loaded = [(source, *_splits(source, plan, config, run)) for source in plan.data]
@@ -41,7 +41,7 @@ def gather(plan: Plan, config: ModelConfig, run: Run) -> Data:
     for source, train, dev in loaded:
         for document in dev + tuple(d for d in train.documents if text_digest(d.text) in folded):
             views = held_out[text_digest(document.text)].views
-            views |= dict.fromkeys(source.validation, Labelled(document, train.labels))
+            views |= dict.fromkeys(source.validation, TaskView(document, train.labels))
     taught: dict[Task, list[Document]] = {}
     for source, train, _ in loaded:
         documents = [d for d in train.documents if text_digest(d.text) not in held_out]
@@ -49,7 +49,7 @@ def gather(plan: Plan, config: ModelConfig, run: Run) -> Data:
         for document in documents[: source.limit]:
             text = training[text_digest(document.text)]
             text.views |= dict.fromkeys(
-                source.tasks, Labelled(document, train.labels, source.style)
+                source.tasks, TaskView(document, train.labels, source.style)
             )
             text.sources.append(source)
 
@@ -65,7 +65,7 @@ def gather(plan: Plan, config: ModelConfig, run: Run) -> Data:
 
 
 def _splits(
-    source: Source, plan: Plan, config: ModelConfig, run: Run
+    source: TrainingCorpus, plan: Plan, config: ModelConfig, run: TrainingRun
 ) -> tuple[Corpus, tuple[Document, ...]]:
     """The training split, and the dev documents if there are any."""
     if run.corpus and len(plan.data) > 1:
@@ -90,7 +90,9 @@ def _splits(
     return train, dev
 
 
-def _fold(loaded: list[tuple[Source, Corpus, tuple[Document, ...]]], run: Run) -> set[str]:
+def _fold(
+    loaded: list[tuple[TrainingCorpus, Corpus, tuple[Document, ...]]], run: TrainingRun
+) -> set[str]:
     """Every K-th document with pair labels, by length, so that the folds are of one size."""
     if run.fold is None:
         return set()

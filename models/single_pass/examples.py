@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from timeloom.core.algebra import LABEL_SETS, MATRES, TREE, LabelSet
 from timeloom.core.candidates import candidate_pairs, in_text_order
 from timeloom.core.document import Document, Kind, Mention
-from timeloom.models.single_pass.choices import Choices, list_choices
+from timeloom.core.relations.algebra import LABEL_SETS, MATRES, TREE, LabelSet
+from timeloom.models.single_pass.choices import ParentChoices, list_choices
 from timeloom.models.single_pass.config import MODALS, ModelConfig
 from timeloom.models.single_pass.graph import Graph, between_events
 from timeloom.models.single_pass.heads import BEGIN, INSIDE, OUTSIDE
@@ -23,7 +23,7 @@ from timeloom.models.windows import Indices, Layout, lay_out
 UNLABELLED = -100
 
 
-class Labelled(NamedTuple):
+class TaskView(NamedTuple):
     document: Document
     labels: LabelSet
     style: int = 0
@@ -60,12 +60,12 @@ class Example:
     relations: Indices  # [pair]
     starts: Indices  # [pair]
     hints: NDArray[np.bool_]  # [pair, label]: the labels that another scheme leaves open
-    choices: Choices
+    choices: ParentChoices
     parents: Indices  # [child]: the gold cell of its flattened (parent, label) table
 
 
 def build_example(
-    views: Mapping[Task, Labelled], config: ModelConfig, tokenizer: Tokenizer
+    views: Mapping[Task, TaskView], config: ModelConfig, tokenizer: Tokenizer
 ) -> Example | None:
     """None for a text with no words."""
     merged: dict[str, Mention] = {}
@@ -74,7 +74,7 @@ def build_example(
             merged.setdefault(mention.id, mention)
     mentions = in_text_order(list(merged.values()))
     first = next(iter(views.values())).document
-    layout = lay_out(first.text, tokenizer, config.window)
+    layout = lay_out(first, tokenizer, config.window)
     if not layout.words:
         return None
     graph = Graph.of(mentions, layout)
@@ -123,7 +123,7 @@ def _numbered(values: Iterable[object], known: tuple[object, ...]) -> Indices:
     return np.array(numbers, dtype=np.int64)
 
 
-def _links(view: Labelled | None) -> dict[tuple[str, str], str]:
+def _links(view: TaskView | None) -> dict[tuple[str, str], str]:
     """Each link both ways round, so that it is found in text order."""
     if view is None:
         return {}
@@ -134,7 +134,7 @@ def _links(view: Labelled | None) -> dict[tuple[str, str], str]:
     }
 
 
-def _tags(view: Labelled | None, layout: Layout) -> Indices:
+def _tags(view: TaskView | None, layout: Layout) -> Indices:
     # Until a person has reviewed every mention, an unmarked word may still be one.
     complete = view is not None and view.document.extra.get("mentions_complete", True)
     tags = np.full((len(layout.words), 2), OUTSIDE if complete else UNLABELLED, dtype=np.int64)
@@ -146,7 +146,7 @@ def _tags(view: Labelled | None, layout: Layout) -> Indices:
 
 
 def _attributes(
-    views: Mapping[Task, Labelled], mentions: list[Mention], config: ModelConfig
+    views: Mapping[Task, TaskView], mentions: list[Mention], config: ModelConfig
 ) -> dict[str, Indices]:
     taught = views[Task.MENTIONS].document.by_id if Task.MENTIONS in views else {}
     events = [item if item.kind is Kind.EVENT and item.id in taught else None for item in mentions]
@@ -171,8 +171,8 @@ def _attribute(event: Mention, name: str) -> str | None:
 
 
 def _tree_targets(
-    view: Labelled | None, mentions: list[Mention], graph: Graph
-) -> tuple[Choices, Indices]:
+    view: TaskView | None, mentions: list[Mention], graph: Graph
+) -> tuple[ParentChoices, Indices]:
     edges = {edge.child: edge for edge in view.document.tree} if view else {}
     nodes = edges.keys() | {edge.parent for edge in edges.values()}
     main = np.array([mention.id in nodes for mention in mentions], dtype=bool)

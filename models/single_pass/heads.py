@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from timeloom.core.algebra import LABEL_SETS, MATRES, TREE
+from timeloom.core.relations.algebra import LABEL_SETS, MATRES, TREE
 from timeloom.models.single_pass.config import ModelConfig
 from timeloom.models.single_pass.graph import FEATURE_SIZES
 

@@ -13,14 +13,19 @@ from timeloom.models.single_pass.config import ModelConfig
 from timeloom.models.single_pass.encoder import Encoder
 from timeloom.models.single_pass.examples import Example
 from timeloom.models.single_pass.heads import Heads
-from timeloom.models.single_pass.reading import Glances, attention_among, pair_input, word_vectors
+from timeloom.models.single_pass.reading import (
+    WordAttention,
+    attention_among,
+    pair_input,
+    word_vectors,
+)
 from timeloom.models.training.features import cached_features
 from timeloom.models.windows import Window
 
-_Reading = tuple[Tensor, Glances]
+_Reading = tuple[Tensor, WordAttention]
 
 
-class Output(NamedTuple):
+class Logits(NamedTuple):
     tags: Tensor  # [word, kind, tag]
     attributes: dict[str, Tensor]  # [mention, value]
     relations: Tensor  # [member, pair, label]
@@ -49,18 +54,18 @@ class Network(nn.Module):
             if name.startswith("heads.") or ".lora_" in name
         }
 
-    def forward(self, example: Example) -> Output:
-        words, glances = self.read(example)
+    def forward(self, example: Example) -> Logits:
+        words, word_attention = self.read(example)
         heads, graph, choices = self.heads, example.graph, example.choices
         words = heads.standardise(words)
         attributes, mentions = heads.describe(words[graph.first[:-2]], words[graph.last[:-2]])
-        pairs = pair_input(graph, glances, example.pairs, example.features, words.device)
+        pairs = pair_input(graph, word_attention, example.pairs, example.features, words.device)
         logits = torch.stack(
             [net(net.project(mentions), pairs) for net in heads.members(tree=False)]
         )
         tree = None
         if choices.children and len(heads.parsers):
-            edges = pair_input(graph, glances, choices.pairs, choices.features, words.device)
+            edges = pair_input(graph, word_attention, choices.pairs, choices.features, words.device)
             tree = torch.stack(
                 [
                     choices.tables(net(net.project(mentions), edges))
@@ -68,7 +73,7 @@ class Network(nn.Module):
                 ]
             )
         relations, starts = logits.tensor_split([heads.label_count], 2)
-        return Output(heads.tag(words), attributes, relations, starts, tree)
+        return Logits(heads.tag(words), attributes, relations, starts, tree)
 
     def read(self, example: Example) -> _Reading:
         if self._readings is None:
@@ -76,8 +81,8 @@ class Network(nn.Module):
         if example not in self._readings:
             self.encoder.eval()
             with torch.no_grad():
-                words, glances = self._encode(example)
-            self._readings[example] = words.half(), glances
+                words, word_attention = self._encode(example)
+            self._readings[example] = words.half(), word_attention
         return self._readings[example]
 
     def _encode(self, example: Example) -> _Reading:
@@ -89,7 +94,7 @@ class Network(nn.Module):
             chosen.append(anchors[(window.start <= anchors) & (anchors < window.end)])
             # A gradient through the maps would cost a second copy of them, for little gain.
             maps.append(attention_among(window, attention[0].detach(), chosen[-1]))
-        return torch.cat(vectors), Glances(example.layout.windows, chosen, maps)
+        return torch.cat(vectors), WordAttention(example.layout.windows, chosen, maps)
 
     def _lower_output(self, window: Window) -> Tensor:
         device = self.heads.mean.device

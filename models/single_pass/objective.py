@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from timeloom.core.algebra import VAGUE, LabelSet
+from timeloom.core.relations.algebra import VAGUE, LabelSet
 from timeloom.models.single_pass.examples import Example
-from timeloom.models.single_pass.network import Output
+from timeloom.models.single_pass.network import Logits
 from timeloom.models.single_pass.plan import Weights
 from timeloom.models.windows import Indices
 
@@ -16,7 +16,7 @@ from timeloom.models.windows import Indices
 _WORDS, _EVENTS, _PAIRS, _CHILDREN = 100, 50, 100, 20
 
 
-def example_loss(output: Output, example: Example, weights: Weights, labels: LabelSet) -> Tensor:
+def example_loss(output: Logits, example: Example, weights: Weights, labels: LabelSet) -> Tensor:
     inside = output.tags.new_tensor([1, weights.inside, weights.inside])
     total = weights.mentions * _summed(output.tags, example.tags, weight=inside) / _WORDS
     for name, logits in output.attributes.items():

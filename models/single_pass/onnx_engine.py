@@ -12,7 +12,7 @@ import torch
 from filelock import FileLock
 from torch import Tensor
 
-from timeloom.core.paths import cache_folder
+from timeloom.core.files.paths import cache_folder
 from timeloom.models.single_pass.encoder import Encoder
 from timeloom.models.system import Progress
 from timeloom.models.windows import Window

@@ -24,7 +24,7 @@ class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Source(_Strict):
+class TrainingCorpus(_Strict):
     corpus: str
     tasks: tuple[Task, ...]
     validation: tuple[Task, ...] = ()  # which tasks its dev split scores
@@ -57,7 +57,7 @@ class Weights(_Strict):
 
 
 class Plan(BaseModel):
-    data: tuple[Source, ...] = Field(min_length=1)
+    data: tuple[TrainingCorpus, ...] = Field(min_length=1)
     stages: tuple[Stage, ...] = Field(min_length=1)
     weights: Weights = Weights()
     averaging: float = Field(0.995, ge=0, lt=1)

@@ -26,7 +26,7 @@ def attention_among(window: Window, attention: Tensor, words: Indices) -> Tensor
     return attention[:, tokens[:, None], tokens].permute(1, 2, 0)
 
 
-class Glances:
+class WordAttention:
     """The attention between chosen words, for any two that shared a window."""
 
     def __init__(self, windows: Sequence[Window], words: Sequence[Indices], maps: Sequence[Tensor]):
@@ -49,10 +49,14 @@ class Glances:
 
 
 def pair_input(
-    graph: Graph, glances: Glances, rows: Indices, features: Indices, device: torch.device
+    graph: Graph,
+    word_attention: WordAttention,
+    rows: Indices,
+    features: Indices,
+    device: torch.device,
 ) -> PairInput:
     source, target = graph.last[rows.T]
-    attention = glances.between(source, target, rows[:, 1] < len(graph))
+    attention = word_attention.between(source, target, rows[:, 1] < len(graph))
     return PairInput(
         torch.from_numpy(rows).to(device),
         torch.from_numpy(features).to(device),

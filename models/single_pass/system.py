@@ -9,12 +9,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from timeloom.core.algebra import MATRES, TREE, VAGUE
+from timeloom.core.arrays import Floats
 from timeloom.core.bundle import Bundle
 from timeloom.core.candidates import candidate_pairs
 from timeloom.core.document import ROOT, Document, Kind
 from timeloom.core.errors import TimeloomError
-from timeloom.core.scores import Floats, NodeScores, PairScores, Scores
+from timeloom.core.relations.algebra import MATRES, TREE, VAGUE
+from timeloom.core.scores import NodeScores, PairScores, Scores
 from timeloom.core.trees.grammar import allowed_labels
 from timeloom.models.backbone import load_tokenizer, pick_device
 from timeloom.models.recipe import checked
@@ -54,7 +55,7 @@ class SinglePass:
 
     @torch.inference_mode()
     def score(self, documents: Sequence[Document], keep_mentions: bool) -> list[Scores]:
-        layouts = [lay_out(item.text, self.tokenizer, self.config.window) for item in documents]
+        layouts = [lay_out(item, self.tokenizer, self.config.window) for item in documents]
         encoded = self.engine.encode(window for layout in layouts for window in layout.windows)
         collection = []
         for document, layout in zip(documents, layouts, strict=True):
@@ -117,7 +118,9 @@ class SinglePass:
         chunks = []
         for start in range(0, max(len(rows), 1), _PAIRS_AT_ONCE):
             part = slice(start, start + _PAIRS_AT_ONCE)
-            pairs = pair_input(graph, tagged.glances, rows[part], features[part], self.device)
+            pairs = pair_input(
+                graph, tagged.word_attention, rows[part], features[part], self.device
+            )
             chunks.append(torch.stack([net(ends, pairs) for net, ends in nets]).mean(0).cpu())
         return torch.cat(chunks)
 

@@ -16,7 +16,7 @@ from timeloom.core.document import Kind, Mention
 from timeloom.core.times.spans import refine_spans
 from timeloom.models.single_pass.engine import Encoded
 from timeloom.models.single_pass.heads import OUTSIDE, Heads, tagged_spans
-from timeloom.models.single_pass.reading import Glances, attention_among, word_vectors
+from timeloom.models.single_pass.reading import WordAttention, attention_among, word_vectors
 from timeloom.models.windows import Layout, Window
 
 
@@ -24,7 +24,7 @@ from timeloom.models.windows import Layout, Window
 class Tagged:
     mentions: list[Mention]  # in text order
     vectors: Tensor  # [mention, size]
-    glances: Glances
+    word_attention: WordAttention
 
 
 def tag_document(
@@ -74,7 +74,7 @@ def tag_document(
             else mention
             for mention, row in zip(mentions, best["type"], strict=True)
         ]
-    return Tagged(mentions, described, Glances(layout.windows, chosen, maps))
+    return Tagged(mentions, described, WordAttention(layout.windows, chosen, maps))
 
 
 def _find(

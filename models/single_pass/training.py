@@ -8,10 +8,11 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from timeloom.core.algebra import LABEL_SETS
 from timeloom.core.constraints.priors import Priors, count_priors, count_tree_priors
+from timeloom.core.corpora.samples import samples
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
+from timeloom.core.relations.algebra import LABEL_SETS
 from timeloom.models.backbone import pick_device
 from timeloom.models.recipe import Recipe, checked
 from timeloom.models.single_pass import system
@@ -24,13 +25,12 @@ from timeloom.models.single_pass.plan import Plan, Task
 from timeloom.models.single_pass.validation import Validation
 from timeloom.models.training.finish import finish_bundle, read_weights, save_model
 from timeloom.models.training.loop import Schedule, console, fit
-from timeloom.models.training.run import Run
-from timeloom.sample_docs.catalogue import samples
+from timeloom.models.training.run import TrainingRun
 
 ARCHITECTURE = "single-pass"
 
 
-def train(recipe: Recipe, run: Run) -> None:
+def train(recipe: Recipe, run: TrainingRun) -> None:
     if run.base and run.base.config["architecture"] != ARCHITECTURE:
         raise TimeloomError(f"{run.base.name} is not a {ARCHITECTURE} bundle, as --from needs.")
     plan = checked(Plan, recipe)
@@ -63,7 +63,7 @@ def train(recipe: Recipe, run: Run) -> None:
     )
 
 
-def fit_network(plan: Plan, config: ModelConfig, data: Data, run: Run) -> Network:
+def fit_network(plan: Plan, config: ModelConfig, data: Data, run: TrainingRun) -> Network:
     torch.manual_seed(run.seed)
     network = Network(config, persist=run.corpus is None).to(pick_device()).eval()
     labels = LABEL_SETS[config.labels]

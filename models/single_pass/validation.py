@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from timeloom.core.algebra import LABEL_SETS, MATRES, VAGUE
+from timeloom.core.relations.algebra import LABEL_SETS, MATRES, VAGUE
 from timeloom.models.single_pass.calibration import fit_scaling
 from timeloom.models.single_pass.config import Calibration
 from timeloom.models.single_pass.examples import UNLABELLED, Example

@@ -9,8 +9,8 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from timeloom.core.files import write_atomically
-from timeloom.core.paths import cache_folder
+from timeloom.core.files.atomic import write_atomically
+from timeloom.core.files.paths import cache_folder
 
 
 def cached_features(key: str, compute: Callable[[], Tensor], *, persist: bool = True) -> Tensor:

@@ -18,14 +18,17 @@ from timeloom.core.constraints.settings import Settings
 from timeloom.core.constraints.settings_file import write_settings
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
-from timeloom.core.files import write_atomically
+from timeloom.core.files.atomic import write_atomically
 from timeloom.core.scores import Scores
 from timeloom.models.recipe import Recipe
-from timeloom.models.training.run import Run
+from timeloom.models.training.run import TrainingRun
 
 
 def save_model(
-    run: Run, config: Mapping[str, Any], weights: Mapping[str, Tensor], seen: Iterable[Document]
+    run: TrainingRun,
+    config: Mapping[str, Any],
+    weights: Mapping[str, Tensor],
+    seen: Iterable[Document],
 ) -> Bundle:
     """Write the weights in half precision, and the config, which must name the architecture."""
     half = {
@@ -47,7 +50,7 @@ def read_weights(bundle: Bundle) -> dict[str, Tensor]:
 
 
 def finish_bundle(
-    run: Run,
+    run: TrainingRun,
     recipe: Recipe,
     *,
     priors: Priors,

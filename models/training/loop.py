@@ -16,8 +16,8 @@ from rich.progress import Progress
 from torch import Tensor, nn
 
 from timeloom.core.errors import TimeloomError
-from timeloom.core.files import write_atomically
-from timeloom.models.training.run import Run
+from timeloom.core.files.atomic import write_atomically
+from timeloom.models.training.run import TrainingRun
 
 _Batch = TypeVar("_Batch")
 _CHECKPOINT_SECONDS = 60
@@ -43,7 +43,7 @@ def fit(
     batches: Sequence[_Batch],
     loss: Callable[[_Batch], Tensor],
     schedule: Schedule,
-    run: Run,
+    run: TrainingRun,
     validate: Callable[[], Mapping[str, float]] | None = None,
 ) -> None:
     """AdamW with warm-up and linear decay, one batch a step, in a new order each epoch.

@@ -9,7 +9,7 @@ from timeloom.core.bundle import Bundle
 
 
 @dataclass(frozen=True)
-class Run:
+class TrainingRun:
     out: Path  # the bundle to write
     work: Path  # checkpoints; particular to the recipe, seed and data, and removed on success
     command: str  # for the model card

@@ -11,7 +11,7 @@ from timeloom.core.corpora.load import available_corpora, load_corpus
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 from timeloom.models.training.loop import Schedule, console
-from timeloom.models.training.run import Run
+from timeloom.models.training.run import TrainingRun
 
 
 class CorpusPlan(BaseModel):
@@ -38,7 +38,7 @@ class Splits:
     pool: tuple[Document, ...]  # further held-out documents, whose labels are not used
 
 
-def load_splits(plan: CorpusPlan, run: Run) -> Splits:
+def load_splits(plan: CorpusPlan, run: TrainingRun) -> Splits:
     """The user's corpus replaces the recipe's and its pool. It need not have a dev split."""
     train = load_corpus(run.corpus or plan.corpus, "train")
     try:

@@ -10,8 +10,8 @@ import streamlit as st
 from timeloom.core.bundle import text_digest
 from timeloom.core.document import Document
 from timeloom.core.timeline.answer import Answer, answer
+from timeloom.core.timeline.phrases import EventPhrase, phrases
 from timeloom.core.timeline.timeline import Timeline
-from timeloom.core.timeline.wording import Phrase, phrases
 from timeloom.pages.widgets import messages
 
 _STYLE = Path(__file__).with_suffix(".css")
@@ -78,6 +78,6 @@ def _card(found: Answer) -> str:
     return f'<div class="tl-answer" role="status"><p>{verdict}</p>{chain}</div>'
 
 
-def _quoted(words: Phrase) -> str:
+def _quoted(words: EventPhrase) -> str:
     before, event, after = map(escape, words)
     return f"<q>{before}<u>{event}</u>{after}</q>"

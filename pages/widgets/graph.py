@@ -15,8 +15,8 @@ import pyvis
 import streamlit as st
 from pyvis.network import Network
 
-from timeloom.core.timeline.palette import THEMES
-from timeloom.core.timeline.scene import Mark, Scene, Text
+from timeloom.core.render.palette import THEMES
+from timeloom.core.render.scene import Mark, Scene, Text
 
 OnClick = Callable[[str | None], None]
 _HERE = Path(__file__).parent

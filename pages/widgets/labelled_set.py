@@ -7,18 +7,19 @@ from pathlib import Path
 
 import streamlit as st
 
-from timeloom._evaluation import check_labelled, open_corpus, score_corpus
-from timeloom._scorer import Scorer
-from timeloom.core.algebra import LABEL_SETS
-from timeloom.core.corpora.corpus import Corpus
+from timeloom._pipeline import Pipeline
+from timeloom.core.annotation.store.gold import known_projects
+from timeloom.core.corpora.corpus import Corpus, ScoredCorpus
 from timeloom.core.corpora.load import SAMPLES, available_corpora
-from timeloom.core.corpora.own import corpus_of
+from timeloom.core.corpora.user_data import corpus_of
+from timeloom.core.evaluation.labelled_sets import check_labelled, open_corpus
+from timeloom.core.files.paths import data_folder
 from timeloom.core.formats.read import read_uploads
-from timeloom.core.paths import data_folder
+from timeloom.core.relations.algebra import LABEL_SETS
 from timeloom.core.scores import Scores
-from timeloom.core.store.gold import known_projects
-from timeloom.pages.widgets import messages, session
-from timeloom.pages.widgets.remembering import remember
+from timeloom.pages.state import session
+from timeloom.pages.state.memo import remember
+from timeloom.pages.widgets import messages
 
 UPLOAD = "upload"
 
@@ -45,7 +46,7 @@ def pick_labelled_set(key: str, *, allow_test: bool = True) -> Corpus | None:
             )
     if source == UPLOAD:
         return _uploaded(key)
-    labels = session.current_scorer().bundle.labels
+    labels = session.current_pipeline().bundle.labels
     if isinstance(source, Path):
         files = [source, source.with_name(f"{source.name}-wal")]
         version = [
@@ -55,27 +56,24 @@ def pick_labelled_set(key: str, *, allow_test: bool = True) -> Corpus | None:
     return _named(source, split, labels.name if source == SAMPLES else "news", str(data_folder()))
 
 
-def corpus_scores(corpus: Corpus, scorer: Scorer, *, gold_mentions: bool) -> list[Scores]:
+def corpus_scores(corpus: Corpus, pipeline: Pipeline, *, gold_mentions: bool) -> ScoredCorpus:
     """With a progress bar. An upload's scores stay in the session, and never reach the disk."""
-    key = corpus, scorer.bundle.fingerprint, gold_mentions
+    key = corpus, pipeline.bundle.fingerprint, gold_mentions
     collection: list[Scores] = remember("scores", key, list, keep=4)
     place = st.empty()
 
     def progress(doing: str, share: float | None) -> None:
         place.progress(min(max(share or 0.0, 0.0), 1.0), messages.literal(f"{doing}…"))
 
-    # One at a time, so that a run which a widget interrupts goes on from where it was.
-    for scores in score_corpus(
+    scored = pipeline.score_corpus(
         corpus,
-        scorer,
         gold_mentions=gold_mentions,
         progress=progress,
-        persist=corpus.name != UPLOAD,
-        start=len(collection),
-    ):
-        collection.append(scores)
+        cache=corpus.name != UPLOAD,
+        done=collection,
+    )
     place.empty()
-    return collection
+    return scored
 
 
 def _describe(source: str | Path) -> str:

@@ -8,8 +8,8 @@ from html import escape
 import streamlit as st
 
 from timeloom.core.document import DCT, ROOT, Document
-from timeloom.core.sentences import Span, sentence_index, split_sentences
-from timeloom.core.timeline.wording import shorten
+from timeloom.core.text.sentences import sentence_index
+from timeloom.core.timeline.phrases import shorten
 from timeloom.pages.widgets import messages
 
 
@@ -20,21 +20,12 @@ def node_name(document: Document, node: str) -> str:
     return f"{shorten(document.by_id[node].text, 40)} ({node})"
 
 
-def sentences_of(document: Document) -> tuple[Span, ...]:
-    text, spans = st.session_state.get("sentences", (None, ()))
-    if text != document.text:
-        spans = split_sentences(document.text)
-        st.session_state["sentences"] = document.text, spans
-    found: tuple[Span, ...] = spans
-    return found
-
-
 def show_sentences(document: Document, nodes: Iterable[str]) -> None:
     """From the first node's sentence to the last one's, with the nodes marked."""
     mentions = [document.by_id[node] for node in nodes if node in document.by_id]
     if not mentions:
         return
-    sentences = sentences_of(document)
+    sentences = document.sentences
     low, high = min(item.start for item in mentions), max(item.end for item in mentions)
     start = min(sentences[sentence_index(sentences, low)][0], low)
     end = max(sentences[sentence_index(sentences, high - 1)][1], high)

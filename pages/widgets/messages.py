@@ -15,7 +15,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from timeloom.core.errors import TimeloomError
-from timeloom.core.sentences import Span
+from timeloom.core.text.sentences import Span
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _WORD_JOINER = "\u2060"

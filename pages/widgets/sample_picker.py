@@ -8,10 +8,10 @@ from functools import partial
 import streamlit as st
 
 from timeloom.core.bundle import available_bundles
-from timeloom.pages.widgets import session
+from timeloom.core.corpora.samples import FICTION_NOTE, Sample, samples
+from timeloom.pages.state import session
+from timeloom.pages.state.model_runs import InputText
 from timeloom.pages.widgets.controlled import controlled
-from timeloom.pages.widgets.scoring import Source
-from timeloom.sample_docs.catalogue import FICTION_NOTE, Sample, samples
 
 OWN_TEXT = "own"
 
@@ -19,7 +19,7 @@ OWN_TEXT = "own"
 def chosen_sample(parameter: str, default: str) -> Sample:
     """The sample named in the link, or else one for the current model: ``default`` if it suits."""
     by_name = {sample.name: sample for sample in samples()}
-    domain = session.current_scorer().bundle.labels.name
+    domain = session.current_pipeline().bundle.labels.name
     suited = next((s for s in (by_name[default], *samples()) if s.model == domain), None)
     return by_name.get(session.choice(parameter, ""), suited or by_name[default])
 
@@ -44,12 +44,12 @@ def pick_sample(parameter: str, default: str, *, own_text: bool = False) -> bool
     return own
 
 
-def sample_source(sample: Sample) -> Source:
-    return Source(replace(sample.document, notes=(), extra={}), sample=True)
+def sample_source(sample: Sample) -> InputText:
+    return InputText(replace(sample.document, notes=(), extra={}), sample=True)
 
 
 def _choose(parameter: str, name: str) -> None:
     model = next((sample.model for sample in samples() if sample.name == name), None)
-    if model in available_bundles() and model != session.current_scorer().bundle.labels.name:
+    if model in available_bundles() and model != session.current_pipeline().bundle.labels.name:
         session.choose_model(model)
     session.choose(parameter, name)

@@ -11,7 +11,8 @@ from timeloom.core.bundle import Bundle, available_bundles
 from timeloom.core.constraints.settings import Scope, Settings, Solver, TreeDecoder
 from timeloom.core.constraints.settings_file import settings_from_json, settings_to_json
 from timeloom.core.errors import TimeloomError
-from timeloom.pages.widgets import messages, session
+from timeloom.pages.state import session
+from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
 
 _SCOPES = {Scope.REFERENCE: "Text and reference pool", Scope.INPUT: "Input alone"}
@@ -26,8 +27,8 @@ _DECODERS = {TreeDecoder.EXACT: "Exact", TreeDecoder.INCREMENTAL: "Incremental (
 def show_sidebar() -> None:
     with st.sidebar:
         with st.container():
-            for complaint in session.take_complaints():
-                messages.warning(complaint)
+            for error in session.take_errors():
+                messages.warning(error)
         st.selectbox(
             "Model",
             list(available_bundles()),
@@ -35,7 +36,7 @@ def show_sidebar() -> None:
             "and **ross** are the two papers' own architectures, for comparison.",
             **controlled("sidebar.model", session.current_model(), session.choose_model),
         )
-        bundle, settings = session.current_scorer().bundle, session.current_settings()
+        bundle, settings = session.current_pipeline().bundle, session.current_settings()
         _constraint_set(bundle, settings)
         _steps(settings)
         _solving(settings)
@@ -158,8 +159,8 @@ def _more(settings: Settings) -> None:
 
 def _load_settings() -> None:
     if upload := st.session_state["sidebar.file"]:
-        defaults = session.current_scorer().bundle.settings
+        defaults = session.current_pipeline().bundle.settings
         try:
             session.apply_settings(settings_from_json(upload.getvalue(), upload.name, defaults))
         except TimeloomError as error:
-            session.complain(str(error))
+            session.report_error(str(error))

@@ -9,8 +9,7 @@ from pathlib import Path
 import streamlit as st
 
 from timeloom.core.document import Document, Kind, Mention
-from timeloom.core.timeline.palette import type_colour
-from timeloom.core.timeline.wording import status
+from timeloom.core.render.palette import type_colour
 
 
 def show_text(
@@ -47,7 +46,7 @@ def _marked(document: Document, mention: Mention) -> dict[str, str]:
         "id": mention.id,
         "text": mention.text,
         "title": " ".join(filter(None, (mention.type.lower(), mention.value))),
-        "classes": "time" if is_time else f"event {status(document, mention).value}",
+        "classes": "time" if is_time else f"event {mention.status.value}",
         "colour": type_colour("TIME" if is_time else mention.type),
     }
 

@@ -8,9 +8,9 @@ import streamlit as st
 
 from timeloom.core.bundle import text_digest
 from timeloom.core.document import Document, Mention
-from timeloom.core.timeline.labelling import in_words
+from timeloom.core.render.timeline_scene import in_parts, opens_on_main_events, timeline_scene
+from timeloom.core.timeline.phrases import in_words
 from timeloom.core.timeline.timeline import Timeline
-from timeloom.core.timeline.timeline_scene import in_parts, opens_on_main_events, timeline_scene
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.graph import OnClick, draw_graph, scene_network
 

@@ -8,14 +8,14 @@ import streamlit as st
 
 from timeloom.core.bundle import text_digest
 from timeloom.core.document import ROOT, Document, TreeEdge
+from timeloom.core.render.folding import fold_tree
+from timeloom.core.render.tree_scene import DERIVED_NOTE, FOLD, parent_choices, tree_scene
 from timeloom.core.scores import NodeScores
 from timeloom.core.timeline.evidence import is_derived
-from timeloom.core.timeline.folding import fold_tree
-from timeloom.core.timeline.labelling import in_words, node_name
-from timeloom.core.timeline.tree_scene import DERIVED_NOTE, FOLD, parent_choices, tree_scene
+from timeloom.core.timeline.phrases import in_words, node_name
+from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.graph import OnClick, draw_graph, scene_network
-from timeloom.pages.widgets.remembering import remember
 
 
 def show_tree(

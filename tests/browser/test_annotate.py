@@ -9,11 +9,11 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from tests.core.annotation.sheets import labels_of, suggested
-from timeloom.core.annotation.intake import import_sheet
-from timeloom.core.annotation.ledger import Ledger
+from tests.core.annotation.drafts import labels_of, suggested
+from timeloom.core.annotation.pair_states import PairStates
+from timeloom.core.annotation.store.project import Project
+from timeloom.core.annotation.suggestions import import_draft
 from timeloom.core.document import Document
-from timeloom.core.store.project import Project
 
 # The box of some words of the text, found as a reader would: by the words, across any markup.
 BOX = """words => {
@@ -34,7 +34,7 @@ BOX = """words => {
 def project(tmp_path):
     project = Project(tmp_path / "p.sqlite", create=True)
     awkward = Document("👩‍🔬\r\n<img src=x> 🌊 Rain fell on 3 May 2021 and rivers rose.", "awkward")
-    project.add([suggested("BEFORE"), import_sheet(awkward)], "ana")
+    project.add([suggested("BEFORE"), import_draft(awkward)], "ana")
     return project
 
 
@@ -65,7 +65,7 @@ def relate(page, first, second, key):
 
 
 def decided(project, document=1):
-    links = labels_of(Ledger(project.sheet(document, "ana")).reviewed())
+    links = labels_of(PairStates(project.draft(document, "ana")).reviewed())
     return {pair: label for pair, (label, provenance) in links.items() if provenance == "person"}
 
 
@@ -77,7 +77,7 @@ def test_mouse_selections_after_emoji_and_across_a_highlight(page, project):
     select(page, "Rain fell on")
     page.keyboard.press("e")
     saved(page)
-    found = project.sheet(2, "ana").mentions.values()
+    found = project.draft(2, "ana").mentions.values()
     assert [(item.text, item.type, item.value, item.polarity) for item in found] == [
         ("Rain fell on", "OCCURRENCE", None, None),
         ("fell", "OCCURRENCE", None, None),
@@ -93,8 +93,8 @@ def test_a_burst_of_keys_and_a_refresh_lose_nothing(page, project):
     page.keyboard.press("Shift+U")
     page.reload()
     saved(page)
-    sheet = project.sheet(1, "ana")
-    assert [(item.id, item.type, item.provenance) for item in sheet.mentions.values()] == [
+    draft = project.draft(1, "ana")
+    assert [(item.id, item.type, item.provenance) for item in draft.mentions.values()] == [
         ("burst", "REPORTING", "person"),
         ("Sunday", "DATE", "person"),
         ("fled", "I_ACTION", "person"),
@@ -109,7 +109,7 @@ def test_a_burst_of_keys_and_a_refresh_lose_nothing(page, project):
     expect(page.locator(".an-value input")).to_be_focused()
     page.keyboard.type("5-12\n")
     saved(page)
-    assert project.sheet(1, "ana").mentions["burst"].value == "2024-05-12"
+    assert project.draft(1, "ana").mentions["burst"].value == "2024-05-12"
 
 
 def test_inference_clash_reparenting_bulk_and_a_second_tab(page, new_page, project):
@@ -125,7 +125,7 @@ def test_inference_clash_reparenting_bulk_and_a_second_tab(page, new_page, proje
     relate(page, "arrived", "Sunday", "p")
     page.keyboard.press("a")
     saved(page)
-    (edge, _) = Ledger(project.sheet(1, "ana")).reviewed().tree
+    (edge, _) = PairStates(project.draft(1, "ana")).reviewed().tree
     assert (edge.child, edge.label, edge.parent) == ("arrived", "AFTER", "Sunday")
 
     other = new_page()

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.core.timeline.timeline_stories import story
 from timeloom.core.document import TreeEdge
-from timeloom.core.timeline.page import html_page
+from timeloom.core.render.page import html_page
 
 
 class Canvas:

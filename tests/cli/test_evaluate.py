@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from tests.core.scoring.annotated import annotated
-from tests.core.scoring.scripted import GOLD, score_table, scripted_bundle
+from tests.core.evaluation.annotated import annotated
+from tests.core.evaluation.scripted import GOLD, score_table, scripted_bundle
 from timeloom._cli import main
 from timeloom.core.bundle import text_digest
 

@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from timeloom._collection import extraction, worker
+from timeloom._collection import extraction
 from timeloom._scorer import Scorer
 from timeloom.core.bundle import open_bundle
 from timeloom.core.formats.output import Output
@@ -22,7 +22,7 @@ TEXTS = [
 
 @pytest.fixture(autouse=True)
 def loaded_once(news, monkeypatch):
-    monkeypatch.setattr(worker, "Scorer", lambda _: news._scorer)
+    monkeypatch.setattr("timeloom._scorer.Scorer", lambda _: news._scorer)
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from tests.core.annotation.sheets import TEXT, mention, prediction
+from tests.core.annotation.drafts import TEXT, mention, prediction
+from timeloom.core.annotation.store.gold import project_documents
 from timeloom.core.document import Document, Relation, TreeEdge
-from timeloom.core.store.gold import project_documents
 
 GOLD = Document(
     TEXT + "\r\n\0",

@@ -7,13 +7,13 @@ from typer.testing import CliRunner
 from tests.core.constraints import cases
 from timeloom._cli import build
 from timeloom._scorer import Scorer
-from timeloom.core.algebra import NEWS
 from timeloom.core.bundle import text_digest, write_config, write_priors
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.priors import Priors, count_priors
 from timeloom.core.constraints.settings_file import read_settings
 from timeloom.core.errors import TimeloomError
-from timeloom.core.formats.cells import table_to_csv
+from timeloom.core.files.csv_writing import table_to_csv
+from timeloom.core.relations.algebra import NEWS
 
 SPLITS = {"train": [0], "dev": [1, 2], "test": [3]}
 
@@ -28,7 +28,8 @@ def desk(tmp_path, monkeypatch):
     """A folder of labelled stories, and a bundle whose scores for them lean towards VAGUE."""
     scored, rows = {}, []
     for split, seeds in SPLITS.items():
-        corpus, collection = cases.labelled(seeds, bias=Bias(4))
+        part = cases.labelled(seeds, bias=Bias(4))
+        corpus, collection = part.corpus, part.scores
         (tmp_path / "stories" / split).mkdir(parents=True)
         for gold, scores in zip(corpus.documents, collection, strict=True):
             gold = replace(gold, text=f"{gold.text} {gold.id}")
@@ -104,6 +105,6 @@ def test_priors_can_be_counted_from_other_documents(desk):
         json.loads(timeloom(*arguments, *more).stdout)["constraints"][0]
         for more in ([], ["--priors", "stories/dev"])
     )
-    counted = count_priors(cases.labelled(SPLITS["dev"])[0].documents)
+    counted = count_priors(cases.labelled(SPLITS["dev"]).corpus.documents)
     assert usual["prior"] is None
     assert own["prior"] == counted.share(own["source_type"], own["target_type"], own["relation"])

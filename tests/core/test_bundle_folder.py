@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from timeloom import Document, TimeloomError
-from timeloom.core.algebra import NEWS
 from timeloom.core.bundle import Bundle, available_bundles, open_bundle
 from timeloom.core.corpora.load import load_corpus
 from timeloom.core.document import Kind, Mention
+from timeloom.core.relations.algebra import NEWS
 from timeloom.core.score_cache import cached_path, forget_scores, load_scores, store_scores
 from timeloom.core.scores import NodeScores, PairScores, Scores
 

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from tests.core.constraints import cases
-from timeloom.core.algebra import NEWS
 from timeloom.core.bundle import write_config, write_pool, write_priors
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.pool import pool_pairs
 from timeloom.core.constraints.priors import Priors
 from timeloom.core.constraints.settings import Constraint, Scope, Settings
-from timeloom.core.decode import Pins, decode, decode_all, fit_collection, unconstrained
+from timeloom.core.decode import decode, decode_all, fit_collection, unconstrained
 from timeloom.core.document import Document, Relation
 from timeloom.core.errors import TimeloomError
+from timeloom.core.relations.algebra import NEWS
 from timeloom.core.scores import PairScores, Scores
 
 LESS_VAGUE = Constraint("OCCURRENCE", "OCCURRENCE", "VAGUE")
@@ -49,8 +49,10 @@ def test_a_decoded_document_is_complete_and_round_trips(bundle):
 
 
 def test_the_baseline_changes_nothing_but_pins(bundle):
-    pins = Pins((Relation("e1", "e0", "SIMULTANEOUS"),))
-    report = decode(cases.story(0), bundle, unconstrained(SETTINGS), pins).report
+    pins = (Relation("e1", "e0", "SIMULTANEOUS"),)
+    scores = cases.story(0)
+    scores = replace(scores, document=replace(scores.document, relations=pins))
+    report = decode(scores, bundle, unconstrained(SETTINGS)).report
     assert [(c.source, c.label, c.cause) for c in report.changes] == [("e0", "SIMULTANEOUS", "pin")]
 
 

@@ -1,8 +1,15 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from timeloom import Document, TimeloomError
+from timeloom.core.constraints.settings import Settings
+from timeloom.core.decode import decode
+from timeloom.core.document import Kind, Mention, Relation
+from timeloom.core.formats.registry import write_document
+from timeloom.core.relations.algebra import MATRES
+from timeloom.core.scores import Scores
 
 MEMO = {
     "format": "timeloom/1",
@@ -77,3 +84,28 @@ def test_a_byte_order_mark_is_not_part_of_the_text():
 def test_a_fault_is_named(change, cause):
     with pytest.raises(TimeloomError, match=cause):
         Document.from_dict(MEMO | change)
+
+
+def test_negation_is_the_same_in_every_export():
+    fever = Mention("e1", Kind.EVENT, 10, 15, "fever", "PROBLEM", polarity="POS", confidence=0.9)
+    document = decode(
+        Scores(Document("He denied fever.", mentions=(fever,))), None, Settings()
+    ).document
+    assert document.events[0].polarity == "NEG"
+    assert b",negated," in write_document(document, "csv").files[".csv"]
+    assert b'polarity="NEG"' in write_document(document, "i2b2").files[".xml"]
+
+
+def test_a_matres_before_orders_only_the_starts_and_survives_json():
+    events = [Mention(word, Kind.EVENT, n, n + 1, word, "") for n, word in enumerate("ab")]
+    document = Document("ab", mentions=tuple(events), relations=(Relation("a", "b", "BEFORE"),))
+    assert document.timeline.label("a", "b") == "BEFORE"
+    assert "label_set" not in document.to_dict()
+    copy = Document.from_dict(replace(document, label_set=MATRES).to_dict())
+    assert copy.timeline.label("a", "b") == "STARTS_BEFORE"
+
+
+def test_copies_share_their_sentences_until_the_text_changes():
+    document = Document("It rained. It stopped.")
+    assert replace(document, id="copy").sentences is document.sentences
+    assert replace(document, text="It rained.").sentences == ((0, 10),)

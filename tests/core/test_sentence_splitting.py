@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from timeloom.core.candidates import MAX_PARTNERS, candidate_pairs
 from timeloom.core.corpora.load import load_corpus
+from timeloom.core.corpora.samples import samples
 from timeloom.core.document import Kind, Mention
-from timeloom.core.sentences import MAX_SENTENCE_WORDS, split_sentences, split_words
-from timeloom.sample_docs.catalogue import samples
+from timeloom.core.text.sentences import MAX_SENTENCE_WORDS, split_sentences, split_words
 
 
 def sentences(text):

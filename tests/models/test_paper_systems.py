@@ -8,17 +8,17 @@ import numpy as np
 import pytest
 import torch
 
-from timeloom.core.algebra import NEWS
 from timeloom.core.bundle import open_bundle
 from timeloom.core.constraints.priors import Priors
 from timeloom.core.constraints.settings import Settings
 from timeloom.core.corpora.corpus import Corpus
 from timeloom.core.document import Document, Kind, Mention, Relation, TreeEdge
 from timeloom.core.errors import TimeloomError
-from timeloom.core.sentences import split_sentences
+from timeloom.core.relations.algebra import NEWS
+from timeloom.core.text.sentences import split_sentences
 from timeloom.core.trees.decode import decode_tree
 from timeloom.models.han import training as han
-from timeloom.models.han.network import Found, find_events
+from timeloom.models.han.network import FoundEvent, find_events
 from timeloom.models.recipe import checked, read_recipe, shipped_recipes
 from timeloom.models.ross import training as ross
 from timeloom.models.ross.cross_encoder import pseudo_sentences
@@ -26,7 +26,7 @@ from timeloom.models.ross.embeddings import read_glove, word_keys
 from timeloom.models.ross.example import pose
 from timeloom.models.ross.fine_tuning import Child, draw_parents
 from timeloom.models.system import architecture_module, load_system
-from timeloom.models.training.run import Run
+from timeloom.models.training.run import TrainingRun
 
 
 def story(marked, tree="", relations=""):
@@ -80,7 +80,7 @@ def trained(tmp_path_factory, tiny_backbone):
         recipe["model"] |= {"dropout": 0, **dict(model)}
         if "backbone" in recipe["model"]:
             recipe["model"]["backbone"] = tiny_backbone
-        run = Run(folder / "bundle", folder, "test", corpus=str(corpus))
+        run = TrainingRun(folder / "bundle", folder, "test", corpus=str(corpus))
         architecture_module(recipe["architecture"], "training").train(recipe, run)
         return open_bundle(run.out)
 
@@ -231,7 +231,12 @@ def test_pairs_with_a_false_event_teach_none_and_c_weighs_the_extractor(han_bund
 def test_a_span_starts_at_b_or_i_and_ends_with_its_sentence():
     logits = 20 * torch.eye(5)[[2, 2, 0, 3, 4, 4, 1]]
     found = [event._replace(confidence=1) for event in find_events(logits, [0] * 5 + [1] * 2)]
-    assert found == [Found(0, 1, 0, 1), Found(3, 4, 1, 1), Found(5, 5, 1, 1), Found(6, 6, 0, 1)]
+    assert found == [
+        FoundEvent(0, 1, 0, 1),
+        FoundEvent(3, 4, 1, 1),
+        FoundEvent(5, 5, 1, 1),
+        FoundEvent(6, 6, 0, 1),
+    ]
 
 
 @pytest.mark.parametrize("name", ["han", "ross-bilstm"])

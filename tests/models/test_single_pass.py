@@ -17,7 +17,7 @@ from timeloom.models.single_pass.engine import TorchEngine
 from timeloom.models.system import load_system
 from timeloom.models.training import loop
 from timeloom.models.training.finish import read_weights
-from timeloom.models.training.run import Run
+from timeloom.models.training.run import TrainingRun
 from timeloom.models.windows import lay_out
 
 RECIPE = """
@@ -120,7 +120,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(
     recipe = read_recipe(str(recipe_file(tmp_path, tiny_backbone, 2)))
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", -1)
     monkeypatch.setattr(training, "samples", tuple)
-    runs = [Run(tmp_path / n / "out", tmp_path / n, "", corpus=str(corpus)) for n in "ab"]
+    runs = [TrainingRun(tmp_path / n / "out", tmp_path / n, "", corpus=str(corpus)) for n in "ab"]
     training.train(recipe, runs[0])
     steps, loss = [], training.example_loss
 
@@ -144,7 +144,7 @@ def test_the_i2b2_recipe_runs_from_records_to_the_closure_score(tmp_path, tiny_b
     recipe = read_recipe("i2b2")
     recipe["model"] |= {"backbone": tiny_backbone, "layers": 2, "frozen_layers": 1, "width": 16}
     recipe["stages"] = [stage | {"epochs": 1} for stage in recipe["stages"]]
-    training.train(recipe, Run(tmp_path / "out", tmp_path, "", corpus=str(records)))
+    training.train(recipe, TrainingRun(tmp_path / "out", tmp_path, "", corpus=str(records)))
     bundle = open_bundle(tmp_path / "out")
     assert len(bundle.event_types) == 6
     assert {label for *_, label in bundle.priors.counts} == {"BEFORE", "AFTER", "OVERLAP"}

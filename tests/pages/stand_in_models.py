@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from timeloom.core.algebra import TREE
 from timeloom.core.bundle import write_config, write_pool, write_priors
 from timeloom.core.constraints.pool import pool_pairs, pool_trees
 from timeloom.core.constraints.priors import Priors
 from timeloom.core.document import DCT, Document, Kind, Mention
+from timeloom.core.relations.algebra import TREE
 from timeloom.core.scores import NodeScores, PairScores, Scores
 from timeloom.core.trees.grammar import allowed_labels, candidate_parents, parent_kind
 

@@ -5,14 +5,14 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from tests.core.annotation.sheets import after, link, mention, suggested
+from tests.core.annotation.drafts import after, link, mention, suggested
 from tests.pages.stand_in_models import SHAPES, StandIn, write_bundles
-from timeloom.core.annotation.intake import import_sheet
 from timeloom.core.annotation.review import Review
+from timeloom.core.annotation.store.gold import default_project, project_documents
+from timeloom.core.annotation.store.journal import Request, apply
+from timeloom.core.annotation.store.project import Project
+from timeloom.core.annotation.suggestions import import_draft
 from timeloom.core.document import Document, Relation
-from timeloom.core.store.gold import default_project, project_documents
-from timeloom.core.store.journal import Request, apply
-from timeloom.core.store.project import Project
 
 STORY = "The pump *failed* on Sunday. Water flooded the yard, and crews arrived and drained it."
 
@@ -35,7 +35,7 @@ def stand_ins(bundles, tmp_path, monkeypatch):
 
 def visit(**query):
     script = """
-from timeloom.pages import annotate
+from timeloom.pages.annotate import page as annotate
 from timeloom.pages.widgets import messages
 with messages.plain_errors():
     annotate.show()
@@ -68,7 +68,7 @@ def test_a_pasted_text_is_stored_only_when_added_and_erased_when_deleted(model, 
     project = Project(default_project())
     apply(project, Request("tab", 1, 1, "ana", 1, link("m0 AFTER m2")))
     press(page, "Suggest")
-    document = Review(project.sheet(1, "ana")).document()
+    document = Review(project.draft(1, "ana")).document()
     assert len(document.mentions) == len(document.tree) == 5
     assert [item.label for item in document.relations if item.provenance == "person"] == ["AFTER"]
     for view in ("Timeline", "Tree", "Agreement", "Documents"):
@@ -86,7 +86,7 @@ def test_one_click_brings_a_document_and_a_second_opens_the_same_one():
     press(page, "Annotate this document")
     project = Project(default_project())
     assert len(project.entries()) == 1
-    assert project.sheet(1, "ana").unreviewed_mentions
+    assert project.draft(1, "ana").unreviewed_mentions
     assert project_documents(project.path) == ()
 
 
@@ -112,7 +112,7 @@ def test_a_projects_shares_become_the_priors():
     ]
     text = " ".join(word.text for word in words)
     gold = Document(text, mentions=tuple(words), relations=tuple(links))
-    Project(default_project(), create=True).add([import_sheet(gold)], "ana")
+    Project(default_project(), create=True).add([import_draft(gold)], "ana")
     page = visit(model="both", view="Documents")
     press(checked(page.toggle[0].set_value(True).run()), "Use these priors")
     given = {

@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from tests.core.scoring.scripted import ANSWERS, GOLD, pair_scores, score_table
+from tests.core.evaluation.scripted import ANSWERS, GOLD, pair_scores, score_table
 from timeloom._scorer import Scorer
-from timeloom.core.algebra import CLINICAL
 from timeloom.core.bundle import write_config
+from timeloom.core.evaluation.tags import TagStore
+from timeloom.core.relations.algebra import CLINICAL
 from timeloom.core.scores import PairScores, Scores
-from timeloom.core.scoring.tags import TagStore
 
 SCRIPT = """
-from timeloom.pages import errors
-from timeloom.pages.widgets import session
+from timeloom.pages.errors import page as errors
+from timeloom.pages.state import session
 
 session.choose("model", "scripted")
 errors.show()

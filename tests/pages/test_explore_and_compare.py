@@ -15,11 +15,13 @@ from streamlit.util import calc_hash
 from tests.pages.stand_in_models import SHAPES, StandIn, write_bundles
 from timeloom._cli.app import streamlit_options
 from timeloom.core.constraints.settings import Constraint, Solver
-from timeloom.core.document import MAX_FILE_BYTES, Document, Kind, Mention
+from timeloom.core.document import Document, Kind, Mention
 from timeloom.core.errors import TimeloomError
-from timeloom.core.formats.write import write_document
-from timeloom.pages.exploring.downloads import as_one_file
-from timeloom.pages.widgets import link, scoring
+from timeloom.core.files.messages import MAX_FILE_BYTES
+from timeloom.core.formats.registry import write_document
+from timeloom.pages.explore.downloads import as_one_file
+from timeloom.pages.state import link
+from timeloom.pages.state import model_runs as scoring
 from timeloom.pages.widgets.text_panel import segments
 
 ROOT = Path(__file__).parents[2]

@@ -11,8 +11,8 @@ from timeloom.core.constraints.priors import Priors, count_priors
 
 SCRIPT = """
 import streamlit as st
-from timeloom.pages import tune
-from timeloom.pages.widgets import session
+from timeloom.pages.tune import page as tune
+from timeloom.pages.state import session
 
 session.choose("model", "scripted")
 tune.show()
@@ -24,7 +24,8 @@ st.session_state["seen"] = session.current_settings()
 def page(tmp_path, monkeypatch):
     """The page with three uploaded stories, on which the model is always right."""
     monkeypatch.setenv("TIMELOOM_HOME", str(tmp_path))
-    corpus, collection = cases.labelled(range(3))
+    part = cases.labelled(range(3))
+    corpus, collection = part.corpus, part.scores
     folder = tmp_path / "bundles" / "scripted"
     write_priors(folder, count_priors(corpus.documents), Priors())
     write_config(folder, {})

@@ -1,18 +1,17 @@
 from dataclasses import replace
 from itertools import combinations
-from pathlib import Path
 
 import pytest
 
-from timeloom.core.algebra import CLINICAL, NEWS, VAGUE
 from timeloom.core.candidates import candidate_pairs
-from timeloom.core.closure import Link, close
+from timeloom.core.corpora import samples as catalogue
 from timeloom.core.document import DCT, ROOT, Kind
-from timeloom.core.sentences import split_sentences
+from timeloom.core.relations.algebra import CLINICAL, NEWS, VAGUE
+from timeloom.core.relations.closure import Link, close
+from timeloom.core.text.sentences import split_sentences
 from timeloom.core.times.calendar import value_bounds
 from timeloom.core.times.resolve import resolve_times
 from timeloom.core.trees.disagreement import disagreements
-from timeloom.sample_docs import catalogue
 
 SAMPLES = {sample.name: sample for sample in catalogue.samples()}
 every_sample = pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
@@ -25,7 +24,7 @@ def closure_of(sample):
 
 @every_sample
 def test_the_annotation_is_of_the_plain_text_and_says_who_made_it(sample):
-    path = Path(catalogue.__file__).parent / "texts" / f"{sample.name}.txt"
+    path = catalogue.FOLDER / "texts" / f"{sample.name}.txt"
     assert sample.document.text == path.read_text(encoding="utf-8")
     assert sample.document.extra["annotation"] == "model-labelled"
 

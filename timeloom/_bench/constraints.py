@@ -8,21 +8,20 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from timeloom._scorer import Scorer
-from timeloom.core.algebra import NEWS
+from timeloom._pipeline import Pipeline
+from timeloom.core.arrays import Floats, Ints
 from timeloom.core.bundle import Bundle, open_bundle
-from timeloom.core.constraints.ascent import ascend
 from timeloom.core.constraints.backends import Program, run_highs
 from timeloom.core.constraints.lagrangian import relax
 from timeloom.core.constraints.pool import PairPool, pool_pairs
-from timeloom.core.constraints.problem import Ints, Problem, pose
+from timeloom.core.constraints.problem import Problem, pose
 from timeloom.core.constraints.settings import PAPER_CONSTRAINTS, Settings
+from timeloom.core.constraints.subgradient import run_subgradient
 from timeloom.core.corpora.load import load_corpus
-from timeloom.core.decode import decode
+from timeloom.core.corpora.samples import samples
 from timeloom.core.document import DCT
 from timeloom.core.errors import TimeloomError
-from timeloom.core.scores import Floats
-from timeloom.sample_docs.catalogue import samples
+from timeloom.core.relations.algebra import NEWS
 
 _SMALL, _LARGE = 10_000, 100_000
 _SECONDS = 600.0
@@ -31,9 +30,9 @@ _SECONDS = 600.0
 def run(model: str, quick: bool) -> dict[str, float]:
     """On the event pairs of TimeBank-Dense's test split, or with ``quick`` the reference pool's."""
     bundle = open_bundle(model)
-    scorer = Scorer(bundle)
+    pipeline = Pipeline(model)
     settings = Settings(PAPER_CONSTRAINTS[bundle.labels.name])
-    table = _event_pairs(bundle, scorer, quick)
+    table = _event_pairs(bundle, pipeline, quick)
     repeats = 1 if quick else 5
 
     def problem_of(pairs: PairPool) -> Problem:
@@ -52,7 +51,7 @@ def run(model: str, quick: bool) -> dict[str, float]:
         (sample.document for sample in samples() if sample.model == bundle.labels.name),
         key=lambda document: len(document.text),
     )
-    scores = scorer.score(longest, persist=True)
+    scores = pipeline.score(longest, cache=True)
     return {
         "event pairs": len(table.probabilities),
         "iterations": solution.iterations,
@@ -64,7 +63,7 @@ def run(model: str, quick: bool) -> dict[str, float]:
         "100,000 pairs (ms)": 1000 * large,
         "100,000 pairs over 10,000": large / small,
         "words in the longest sample": len(longest.text.split()),
-        "whole decode of it (ms)": 1000 * _best(lambda: decode(scores, bundle, settings), 3),
+        "whole decode of it (ms)": 1000 * _best(lambda: pipeline.solve(scores, settings), 3),
     }
 
 
@@ -86,18 +85,18 @@ def relax_with_solver(problem: Problem, settings: Settings) -> Ints:
         if (values := run_highs(program, _SECONDS, presolve=True).values) is None:
             raise TimeloomError("HiGHS found no answer to Eq. 4.")
         chosen[:] = values.reshape(size, width).argmax(axis=1)
-        return np.array([quota.count(chosen) / len(quota.rows) for quota in problem.quotas])
+        return np.array([bound.count(chosen) / len(bound.rows) for bound in problem.bounds])
 
-    ascend([quota.prior for quota in problem.quotas], shares_at, settings)
+    run_subgradient([bound.prior for bound in problem.bounds], shares_at, settings)
     return chosen
 
 
-def _event_pairs(bundle: Bundle, scorer: Scorer, quick: bool) -> PairPool:
+def _event_pairs(bundle: Bundle, pipeline: Pipeline, quick: bool) -> PairPool:
     if quick:
         table = bundle.pool
     else:
         corpus = load_corpus("timebank-dense" if bundle.labels is NEWS else "maccrobat", "test")
-        table = pool_pairs([scorer.score(item, persist=True) for item in corpus.documents])
+        table = pool_pairs([pipeline.score(item, cache=True) for item in corpus.documents])
     if table is None:
         raise TimeloomError(f"{bundle.name} has no pair scores to time.")
     others = np.isin([table.source_types, table.target_types], ["TIME", DCT]).any(axis=0)

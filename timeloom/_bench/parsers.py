@@ -6,16 +6,15 @@ import statistics
 import timeit
 from dataclasses import replace
 
-from timeloom._scorer import Scorer
-from timeloom.core.bundle import open_bundle
+from timeloom._pipeline import Pipeline
 from timeloom.core.candidates import in_text_order
 from timeloom.core.constraints.priors import Priors
 from timeloom.core.constraints.settings import Settings
+from timeloom.core.corpora.samples import samples
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 from timeloom.core.trees.decode import decode_tree
 from timeloom.core.trees.grammar import candidate_parents
-from timeloom.sample_docs.catalogue import samples
 
 _BASELINE = "ross-bert-ft"
 _QUICK_CHARACTERS = 600
@@ -26,15 +25,15 @@ def run(model: str, quick: bool) -> dict[str, float]:
 
     Loading is not timed. The single-pass time includes the pair relations, which it always scores.
     """
-    ours, baseline = Scorer(open_bundle(model)), Scorer(open_bundle(_BASELINE))
+    ours, baseline = Pipeline(model), Pipeline(_BASELINE)
     texts = [sample.document.text for sample in samples() if sample.model == "news"]
     texts = [texts[0][:_QUICK_CHARACTERS]] if quick else texts[:2]
     documents = [_main_nodes(ours, text) for text in texts]
-    baseline.load()
+    baseline.load_weights()
 
-    def seconds(scorer: Scorer, document: Document) -> float:
+    def seconds(pipeline: Pipeline, document: Document) -> float:
         def parse() -> None:
-            decode_tree(scorer.score(document, keep_mentions=True), Settings(), Priors(), None)
+            decode_tree(pipeline.score(document, keep_mentions=True), Settings(), Priors(), None)
 
         return timeit.timeit(parse, number=1)
 
@@ -57,9 +56,9 @@ def run(model: str, quick: bool) -> dict[str, float]:
     }
 
 
-def _main_nodes(scorer: Scorer, text: str) -> Document:
-    scores = scorer.score(Document(text))
+def _main_nodes(pipeline: Pipeline, text: str) -> Document:
+    scores = pipeline.score(Document(text))
     if scores.tree is None:
-        raise TimeloomError(f"This benchmark times parsers, and {scorer.bundle.name} has none.")
+        raise TimeloomError(f"This benchmark times parsers, and {pipeline.bundle.name} has none.")
     nodes = tuple(mention for mention in scores.document.mentions if mention.main is not False)
     return replace(scores.document, mentions=nodes)

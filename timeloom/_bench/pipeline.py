@@ -9,9 +9,10 @@ from dataclasses import replace
 
 import torch
 
-from timeloom._scorer import Scorer
-from timeloom.core.bundle import Bundle, open_bundle
-from timeloom.core.decode import decode, label_pairs
+from timeloom._pipeline import Pipeline
+from timeloom.core.bundle import Bundle
+from timeloom.core.corpora.samples import samples
+from timeloom.core.decode import label_pairs
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 from timeloom.core.timeline.build import build_timeline
@@ -19,7 +20,6 @@ from timeloom.core.times.resolve import resolve_times
 from timeloom.models.backbone import load_backbone, load_tokenizer
 from timeloom.models.single_pass.system import SinglePass
 from timeloom.models.windows import lay_out
-from timeloom.sample_docs.catalogue import samples
 
 _BARE_WINDOW = 510
 
@@ -31,8 +31,9 @@ def sample_texts(bundle: Bundle) -> list[Document]:
 
 def run(model: str, quick: bool) -> dict[str, float]:
     """On the samples one by one, and on all of them as one text, which needs several windows."""
-    scorer = Scorer(bundle := open_bundle(model))
-    if not isinstance(system := scorer.load(), SinglePass):
+    pipeline = Pipeline(model)
+    bundle = pipeline.bundle
+    if not isinstance(system := pipeline.load_weights(), SinglePass):
         raise TimeloomError(f"This benchmark times single-pass bundles, and {model} is not one.")
     backbone = load_backbone(system.config.backbone)
     tokenizer = load_tokenizer(system.config.backbone)
@@ -48,22 +49,22 @@ def run(model: str, quick: bool) -> dict[str, float]:
 
     def whole(documents: list[Document]) -> None:
         for document in documents:
-            decode(scorer.score(document), bundle, bundle.settings)
+            pipeline.solve(pipeline.score(document))
 
-    layout = lay_out(joined.text, tokenizer, system.config.window)
-    scores = scorer.score(joined)
-    decoded = decode(scores, bundle, bundle.settings).document
+    layout = lay_out(joined, tokenizer, system.config.window)
+    scores = pipeline.score(joined)
+    decoded = pipeline.solve(scores).document
     stages: dict[str, Callable[[], object]] = {
         "stories: bare pass": lambda: bare(stories),
         "stories: pipeline": lambda: whole(stories),
         "joined: bare pass": lambda: bare([joined]),
         "joined: pipeline": lambda: whole([joined]),
-        "  sentences and tokens": lambda: lay_out(joined.text, tokenizer, system.config.window),
+        "  sentences and tokens": lambda: lay_out(joined, tokenizer, system.config.window),
         "  encoder": torch.inference_mode()(lambda: list(system.engine.encode(layout.windows))),
         "  time values": lambda: resolve_times(scores.document),
         "  constrained labels": lambda: label_pairs([scores], bundle, bundle.settings),
-        "  timeline": lambda: build_timeline(decoded, bundle.labels, scores.starts),
-        "  all that a slider repeats": lambda: decode(scores, bundle, bundle.settings),
+        "  timeline": lambda: build_timeline(decoded, scores.starts),
+        "  all that a slider repeats": lambda: pipeline.solve(scores),
     }
     # The stages take turns, so that a machine whose speed drifts treats them alike.
     rounds = [

@@ -10,9 +10,7 @@ from dataclasses import replace
 from itertools import cycle
 
 from timeloom._bench.pipeline import sample_texts
-from timeloom._scorer import Scorer
-from timeloom.core.bundle import open_bundle
-from timeloom.core.decode import decode
+from timeloom._pipeline import Pipeline
 from timeloom.core.errors import TimeloomError
 
 
@@ -34,17 +32,18 @@ def run(model: str, quick: bool) -> dict[str, float]:
 def _measure(model: str, words: int) -> tuple[float, float]:
     import resource
 
-    scorer = Scorer(bundle := open_bundle(model))
+    pipeline = Pipeline(model)
+    bundle = pipeline.bundle
     stories = sample_texts(bundle)
-    decode(scorer.score(stories[0]), bundle, bundle.settings)
+    pipeline.solve(pipeline.score(stories[0]))
     paragraphs = cycle(part for story in stories for part in story.text.split("\n\n"))
     parts = []
     while words > 0:
         parts.append(next(paragraphs))
         words -= len(parts[-1].split())
     start = time.perf_counter()
-    scores = scorer.score(replace(stories[0], text="\n\n".join(parts)))
-    decode(scores, bundle, bundle.settings).document.to_dict()
+    scores = pipeline.score(replace(stories[0], text="\n\n".join(parts)))
+    pipeline.solve(scores).document.to_dict()
     seconds = time.perf_counter() - start
     unit = 1 if sys.platform == "darwin" else 1024
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9

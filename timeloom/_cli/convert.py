@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from timeloom._cli.options import FormatOption
 from timeloom.core.errors import TimeloomError
-from timeloom.core.formats.write import Format
 
 
 def command(
@@ -14,15 +14,13 @@ def command(
         list[Path],
         typer.Argument(metavar="PATH", help="Files or folders, or - for standard input."),
     ],
-    format_: Annotated[
-        Format, typer.Option("--format", case_sensitive=False, help="The format to write.")
-    ] = Format.JSON,
+    format_: FormatOption = "json",
     out: Annotated[
         Path | None, typer.Option("--out", help="A folder for one file a document.", metavar="DIR")
     ] = None,
 ) -> None:
     """Change the format of documents and their annotation, without running a model."""
-    from timeloom.core.formats.faults import to_stderr
+    from timeloom.core.files.messages import to_stderr
     from timeloom.core.formats.output import Output
     from timeloom.core.formats.read import list_files, read_each
 

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from timeloom.core.corpora.sources import HOST, SOURCES, Source, find_source, with_needs
-from timeloom.core.paths import data_folder
+from timeloom.core.corpora.sources import HOST, SOURCES, CorpusSource, find_source, with_needs
+from timeloom.core.files.paths import data_folder
 
 _NO_CHECKSUM = "none, as this test set is kept out of development; its files are only parsed"
 
@@ -53,7 +53,7 @@ def download(
     wanted = [each for name in names for each in (checked if name == "all" else [name])]
     console = Console(stderr=True)
 
-    def get(source: Source) -> None:
+    def get(source: CorpusSource) -> None:
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
             task = bar.add_task(source.name)
             fetch.download(
@@ -61,7 +61,7 @@ def download(
             )
 
     for source in with_needs([find_source(name) for name in wanted]):
-        if fetch.status(source) in (fetch.Status.ABSENT, fetch.Status.CHANGED):
+        if fetch.status(source) in (fetch.DownloadStatus.ABSENT, fetch.DownloadStatus.CHANGED):
             typer.echo(f"Downloading {source.name}\n{_describe(source)}", err=True)
             get(source)
         typer.echo(f"{source.name}: {fetch.status(source)} in {data_folder()}", err=True)
@@ -80,11 +80,11 @@ def adopt(
     typer.echo(f"{source.name}: {fetch.status(source)} in {data_folder()}", err=True)
     typer.echo(_describe(source), err=True)
     for needed in source.needs:
-        if fetch.status(SOURCES[needed]) is fetch.Status.ABSENT:
+        if fetch.status(SOURCES[needed]) is fetch.DownloadStatus.ABSENT:
             typer.echo(f"It also needs {needed}: download or adopt that too.", err=True)
 
 
-def _describe(source: Source) -> str:
+def _describe(source: CorpusSource) -> str:
     rows = {
         "Credit": source.credit,
         "Terms": source.terms,

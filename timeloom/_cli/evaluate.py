@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from timeloom._cli import options
+from timeloom._cli.status import show_progress
 from timeloom.core.errors import TimeloomError
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
     from timeloom.core.bundle import Bundle
     from timeloom.core.constraints.settings import Settings
-    from timeloom.core.scoring.scorecard import Scorecard
+    from timeloom.core.evaluation.scorecard import Scorecard
 
 FORMAT = "timeloom-evaluation/1"
 
@@ -98,21 +99,19 @@ def _of_model(
     settings: Settings,
     warnings: _Warnings,
 ) -> dict[Mentions, Scorecard]:
-    from timeloom import _evaluation as evaluation
-    from timeloom._scorer import Scorer
-    from timeloom.core.scoring.labels import common_labels
+    from timeloom._pipeline import Pipeline
+    from timeloom.core.evaluation import labelled_sets as evaluation
+    from timeloom.core.metrics.labels import common_labels
 
     corpus = evaluation.open_corpus(name, split, bundle.labels)
     warnings.add(*corpus.notes, bundle.notice, evaluation.training_warning(corpus, bundle))
     rules = evaluation.training_rules(corpus, common_labels(corpus.labels, bundle.labels))
-    scorer, cards = Scorer(bundle), {}
+    pipeline, cards = Pipeline(bundle.folder), {}
     for start in [mentions] if mentions else list(Mentions):
         given = start is Mentions.GOLD
-        found = list(
-            evaluation.score_corpus(corpus, scorer, gold_mentions=given, progress=_progress)
-        )
-        _progress("", None)
-        cards[start], said = evaluation.evaluate(corpus, found, bundle, settings, rules, given)
+        found = pipeline.score_corpus(corpus, gold_mentions=given, progress=show_progress)
+        show_progress("", None)
+        cards[start], said = evaluation.evaluate(found, settings, rules)
         warnings.add(*said)
     return cards
 
@@ -121,12 +120,12 @@ def _of_table(
     path: Path, name: str | None, split: str | None, settings: Settings, warnings: _Warnings
 ) -> tuple[Settings, dict[Mentions, Scorecard]]:
     """Also returns the settings with their priors written out. With no corpus, gold is a column."""
-    from timeloom import _evaluation as evaluation
-    from timeloom._tuning import imported_priors
     from timeloom.core.constraints.problem import with_priors
-    from timeloom.core.imports.join import import_scores
-    from timeloom.core.imports.table import read_score_table
-    from timeloom.core.scoring.labels import common_labels
+    from timeloom.core.evaluation import labelled_sets as evaluation
+    from timeloom.core.metrics.labels import common_labels
+    from timeloom.core.score_tables.join import import_scores
+    from timeloom.core.score_tables.table import read_score_table
+    from timeloom.core.tuning.procedure import imported_priors
 
     table = read_score_table(path)
     corpus = evaluation.open_corpus(name, split, table.labels) if name else None
@@ -141,20 +140,13 @@ def _of_table(
         warnings.add(origin)
     labels = common_labels(imported.corpus.labels, table.labels)
     rules = evaluation.training_rules(corpus, labels) if corpus else None
-    card, said = evaluation.evaluate(
-        imported.corpus, imported.collection, None, settings, rules, True
-    )
+    card, said = evaluation.evaluate(imported, settings, rules)
     warnings.add(*said)
     return settings, {Mentions.GOLD: card}
 
 
-def _progress(doing: str, share: float | None) -> None:
-    if sys.stderr.isatty():
-        print(f"\r\x1b[K{doing}", end="", file=sys.stderr, flush=True)
-
-
 def _text(model: str, settings: Settings, cards: Mapping[Mentions, Scorecard]) -> str:
-    from timeloom.core.scoring.reports import describe_settings, score_text, set_name
+    from timeloom.core.evaluation.reports import describe_settings, score_text, set_name
 
     corpus = next(iter(cards.values())).corpus
     parts = [f"{model} on {set_name(corpus)}\nConstrained: {describe_settings(settings)}"]

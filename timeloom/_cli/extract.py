@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from timeloom._cli import options
+from timeloom._pipeline import Pipeline
 from timeloom.core.document import Document, check_date
 from timeloom.core.errors import TimeloomError
 
@@ -33,9 +34,7 @@ def command(
     solver: options.SolverOption = None,
     consistent: options.ConsistentOption = None,
     day_first: options.DayFirstOption = None,
-    format: Annotated[
-        str, typer.Option(help="json, timeml, brat, i2b2, tdt, csv or html.")
-    ] = "json",
+    format: options.FormatOption = "json",
     out: Annotated[
         Path | None, typer.Option(help="A folder for one file a document. A run into it resumes.")
     ] = None,
@@ -71,7 +70,9 @@ def command(
         consistent=consistent,
         day_first=day_first,
     )
-    job = Job(model if model in available_bundles() else bundle.folder, chosen, keep_mentions)
+    job = Job(
+        Pipeline(model if model in available_bundles() else bundle.folder, chosen), keep_mentions
+    )
     counts: Counter[str] = Counter()
     with ExitStack() as stack:
         status = stack.enter_context(StatusLine())
@@ -85,7 +86,6 @@ def command(
         files = list_files(paths, status.say, out=out)
         extraction = Extraction(
             job,
-            bundle,
             output=stack.enter_context(Output(format, out, files, status.say)),
             workers=stack.enter_context(ray_workers(ray, job, workers))
             if ray

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from timeloom.core.constraints.settings import Scope, Settings, Solver
+from timeloom.core.formats.registry import FORMATS
 
 if TYPE_CHECKING:
     from timeloom.core.bundle import Bundle
 
 ModelOption = Annotated[str, typer.Option("--model", help="A bundle's name or folder.")]
+FormatOption = Annotated[str, typer.Option("--format", help=f"One of {', '.join(FORMATS)}.")]
 SettingsOption = Annotated[
     Path | None, typer.Option("--settings", help="A settings file, as `timeloom tune` writes.")
 ]
@@ -47,9 +49,8 @@ def settings_from_options(
     **given: float | bool | Scope | Solver | None,
 ) -> Settings:
     """The bundle's defaults, then a settings file, then the options that were given."""
-    from timeloom.core.constraints.constraints_file import read_constraints
     from timeloom.core.constraints.settings_file import read_settings
-    from timeloom.core.constraints.vocabulary import vocabulary_of
+    from timeloom.core.formats.constraints_csv import read_constraints
 
     chosen = bundle.settings if bundle else Settings(scope=Scope.INPUT)
     if settings:
@@ -58,6 +59,6 @@ def settings_from_options(
     if constraints is not None and constraints.lower() == "none":
         changes |= {"constraints": (), "tree_constraints": ()}
     elif constraints is not None:
-        vocabulary = vocabulary_of(bundle) if bundle else None
+        vocabulary = bundle.vocabulary() if bundle else None
         changes["constraints"] = read_constraints(Path(constraints), vocabulary)
     return replace(chosen, **changes)

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from timeloom._cli.options import FormatOption
 from timeloom.core.errors import TimeloomError
-from timeloom.core.formats.write import Format
 
 command = typer.Typer(
     help="Add documents to an annotation project, or export it. Neither runs a model.",
@@ -32,34 +32,38 @@ def add(
     ] = False,
 ) -> None:
     """Add documents, creating the store if it is missing. Nothing in it is ever replaced."""
-    from timeloom.core.annotation.intake import import_sheet
-    from timeloom.core.constraints.report import counted
-    from timeloom.core.formats.faults import to_stderr
+    from timeloom.core.annotation.store.project import (
+        AddResult,
+        Project,
+        annotator_name,
+        default_annotator,
+    )
+    from timeloom.core.annotation.suggestions import import_draft
+    from timeloom.core.files.messages import counted, to_stderr
     from timeloom.core.formats.read import list_files, read_each
-    from timeloom.core.store.project import Outcome, Project, annotator_name, default_annotator
 
     name = annotator_name(default_annotator() if annotator is None else annotator)
     project = Project(store, create=True) if store.exists() else None
-    sheets, failed = [], False
+    drafts, failed = [], False
     for result in (result for file in list_files(paths) for result in read_each(file)):
         if isinstance(result, TimeloomError):
             failed = True
             to_stderr(f"timeloom: {result}")
         else:
-            sheets.append(import_sheet(result, unreviewed=unreviewed))
-    if sheets or not failed:
-        added = (project or Project(store, create=True)).add(sheets, name)
+            drafts.append(import_draft(result, unreviewed=unreviewed))
+    if drafts or not failed:
+        added = (project or Project(store, create=True)).add(drafts, name)
         outcomes = Counter(outcome for _, outcome in added)
         decisions = 0
-        for sheet, (_, outcome) in zip(sheets, added, strict=True):
-            decisions += 0 if outcome is Outcome.PRESENT else len(sheet.decisions)
-            if outcome is Outcome.COPY:
-                to_stderr(f"{sheet.suggestions.id}: differs from the one there, so both are kept.")
-        new = outcomes[Outcome.NEW] + outcomes[Outcome.COPY]
+        for draft, (_, outcome) in zip(drafts, added, strict=True):
+            decisions += 0 if outcome is AddResult.PRESENT else len(draft.decisions)
+            if outcome is AddResult.COPY:
+                to_stderr(f"{draft.suggestions.id}: differs from the one there, so both are kept.")
+        new = outcomes[AddResult.NEW] + outcomes[AddResult.COPY]
         report = [f"Added {counted(new, 'document')} to {store}."]
-        if joined := outcomes[Outcome.JOINED]:
+        if joined := outcomes[AddResult.JOINED]:
             report.append(f"Added annotation to {joined:,} that it had.")
-        if present := outcomes[Outcome.PRESENT]:
+        if present := outcomes[AddResult.PRESENT]:
             report.append(f"Skipped {present:,} that it had already.")
         if decisions:
             report.append(f"Took {counted(decisions, 'label')} as reviewed by {name}.")
@@ -71,9 +75,7 @@ def add(
 @command.command()
 def export(
     store: _Store,
-    format_: Annotated[
-        Format, typer.Option("--format", case_sensitive=False, help="The format to write.")
-    ] = Format.JSON,
+    format_: FormatOption = "json",
     out: Annotated[
         Path | None, typer.Option("--out", help="A folder for one file a document.", metavar="DIR")
     ] = None,
@@ -85,10 +87,10 @@ def export(
     ] = False,
 ) -> None:
     """Write every document with its decisions, what follows from them, and open suggestions."""
-    from timeloom.core.formats.faults import to_stderr
+    from timeloom.core.annotation.store.export import export_documents
+    from timeloom.core.annotation.store.project import Project
+    from timeloom.core.files.messages import to_stderr
     from timeloom.core.formats.output import Output
-    from timeloom.core.store.export import export_documents
-    from timeloom.core.store.project import Project
 
     project = Project(store)
     with Output(format_, out, inputs=[store]) as output:

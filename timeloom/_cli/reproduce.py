@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from timeloom._cli import options
-from timeloom._cli.tune import show_progress
+from timeloom._cli.status import show_progress
 from timeloom.core.errors import TimeloomError
 
 
@@ -27,14 +28,13 @@ def command(
     ] = None,
 ) -> None:
     """Regenerate Han et al.'s Tables 1 to 4 and Figure 3, or their clinical Tables 8 and 9."""
-    from timeloom import _evaluation as evaluation
-    from timeloom._scorer import Scorer
-    from timeloom.core.algebra import NEWS
+    from timeloom._pipeline import Pipeline
     from timeloom.core.bundle import open_bundle
-    from timeloom.core.constraints.tuning.figure import threshold_figure
-    from timeloom.core.constraints.tuning.reproduction import reproduce
-    from timeloom.core.constraints.tuning.tables import to_markdown
-    from timeloom.core.files import write_atomically
+    from timeloom.core.charts.threshold import threshold_figure
+    from timeloom.core.evaluation import labelled_sets as evaluation
+    from timeloom.core.files.atomic import write_atomically
+    from timeloom.core.relations.algebra import NEWS
+    from timeloom.core.tuning.reproduction import reproduce
 
     bundle = open_bundle(model)
     if not bundle.priors.counts:
@@ -44,16 +44,8 @@ def command(
     if [labelled.split for labelled in splits] != ["dev", "test"]:
         raise TimeloomError(f"{name} has no dev and test splits, and this needs both.")
     warnings = [evaluation.training_warning(labelled, bundle) for labelled in splits]
-    scorer = Scorer(bundle)
-    dev, test = (
-        (
-            item,
-            list(
-                evaluation.score_corpus(item, scorer, gold_mentions=False, progress=show_progress)
-            ),
-        )
-        for item in splits
-    )
+    score = partial(Pipeline(bundle.folder).score_corpus, gold_mentions=False)
+    dev, test = (score(item, progress=show_progress) for item in splits)
     show_progress("", None)
 
     parts = [
@@ -64,14 +56,11 @@ def command(
         *filter(None, [bundle.notice, *warnings]),
     ]
     files = {}
-    typed = [
-        (item, list(map(evaluation.with_gold_types, collection, item.documents)))
-        for item, collection in (dev, test)
-    ]
+    typed = [evaluation.with_gold_types(item) for item in (dev, test)]
     for types, (first, second) in {"predicted": [dev, test], "gold": typed}.items():
         result = reproduce(first, second, bundle.priors)
         parts.append(f"## With {types} event types")
-        parts += [f"### {table.title}\n\n{to_markdown(table)}" for table in result.tables]
+        parts += [f"### {table.title}\n\n{table.to_markdown()}" for table in result.tables]
         if result.curve and out:
             title = f"Dev and test F1 as the threshold is relaxed: {bundle.name}, {types} types"
             figure = f"{bundle.name}-figure-3-{types}-types.svg"

@@ -38,3 +38,8 @@ class StatusLine:
             # The cursor goes back to the margin, so results on the same terminal cover the line.
             print(text.ljust(len(self._shown)), end="\r", file=sys.stderr, flush=True)
             self._shown = text
+
+
+def show_progress(doing: str, share: float | None) -> None:
+    if sys.stderr.isatty():
+        print(f"\r\x1b[K{doing}", end="", file=sys.stderr, flush=True)

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from timeloom.core.errors import TimeloomError
-from timeloom.core.paths import cache_folder, home_folder
+from timeloom.core.files.paths import cache_folder, home_folder
 
 
 def command(
@@ -38,7 +38,7 @@ def command(
 
     start = open_bundle(base) if base else None
     if start and not corpus:
-        from timeloom.core.store.gold import default_project
+        from timeloom.core.annotation.store.gold import default_project
 
         corpus = str(default_project())
     if not recipe and not start:
@@ -53,7 +53,7 @@ def command(
     if out.exists() and not (out / CONFIG).is_file() and (out.is_file() or any(out.iterdir())):
         raise TimeloomError(f"{out} holds something other than a bundle. Choose another --out.")
 
-    from timeloom.models.training.run import Run
+    from timeloom.models.training.run import TrainingRun
 
     identity = [plan, seed, fold, start and start.fingerprint, corpus and _stamp(Path(corpus))]
     work = cache_folder() / "runs" / hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]
@@ -64,7 +64,7 @@ def command(
     ]
     words += [corpus and f"--corpus {Path(corpus).name}", f"--seed {seed}"]
     # The bundle is assembled beside the checkpoints, so a failed run leaves an old one whole.
-    run = Run(
+    run = TrainingRun(
         work / "bundle", work, " ".join(filter(None, words)), seed, corpus, start, _parse_fold(fold)
     )
     architecture_module(plan.get("architecture"), "training").train(plan, run)

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from timeloom._cli import options
+from timeloom._cli.status import show_progress
 from timeloom.core.constraints.settings import Method, Scope
 from timeloom.core.errors import TimeloomError
 
 if TYPE_CHECKING:
     from timeloom.core.bundle import Bundle
     from timeloom.core.constraints.priors import Priors
-    from timeloom.core.constraints.tuning.labelled import Part
+    from timeloom.core.corpora.corpus import ScoredCorpus
 
 
 def command(
@@ -70,16 +71,16 @@ def command(
     ] = None,
 ) -> None:
     """Choose constraints and step sizes on labelled documents, and write a settings file."""
-    from timeloom import _tuning as tuning
     from timeloom.core.bundle import open_bundle
     from timeloom.core.constraints.problem import with_priors
     from timeloom.core.constraints.settings_file import settings_to_json, write_settings
-    from timeloom.core.constraints.tuning import tables
-    from timeloom.core.constraints.tuning.labelled import label_pairs_with_gold
-    from timeloom.core.constraints.tuning.selection import Rules
+    from timeloom.core.tuning import procedure as tuning
+    from timeloom.core.tuning import tables
+    from timeloom.core.tuning.labelled_pairs import label_pairs_with_gold
+    from timeloom.core.tuning.selection import SelectionRules
 
     names, splits = corpus or [], list(dict.fromkeys(split or ["dev"]))
-    rules = Rules(threshold=threshold, stability=stability)
+    rules = SelectionRules(threshold=threshold, stability=stability)
     if out and out.is_dir():
         raise TimeloomError(f"--out names the folder {out}. Give a file, as in settings.json.")
     if scores:
@@ -99,18 +100,17 @@ def command(
     rules = replace(rules, method=method or tuning.default_method(dev.labels))
     result = tuning.tune(dev, priors, base, rules, consistent=consistent)
 
-    measure = tuning.measure_name([labelled for labelled, _ in parts])
+    corpora = [part.corpus for part in parts]
+    measure = tuning.measure_name(corpora)
     shown = [
         tables.candidates_table(result.selection),
         tables.decisions_table(result.selection, measure),
         *[tables.effect_table(result.effect, measure)] * bool(result.settings.constraints),
     ]
     verdict = tuning.verdict_sentence(result, measure)
-    report = "\n\n".join(
-        [*(f"{t.title}\n{tables.to_markdown(t)}" for t in shown if t.rows), verdict]
-    )
+    report = "\n\n".join([*(f"{t.title}\n{t.to_markdown()}" for t in shown if t.rows), verdict])
     chosen = with_priors(result.settings, priors) if scores or priors_from else result.settings
-    sets = ", ".join(f"{Path(labelled.name).name} ({labelled.split})" for labelled, _ in parts)
+    sets = ", ".join(f"{Path(labelled.name).name} ({labelled.split})" for labelled in corpora)
     note = f"Chosen for {(scores or Path(model)).name} on {sets} by the {rules.method} method."
     print(report, file=sys.stdout if out else sys.stderr)
     if out:
@@ -120,17 +120,16 @@ def command(
         print(settings_to_json(chosen, note), end="")
 
 
-def _predicted(bundle: Bundle, names: list[str], splits: list[str]) -> list[Part]:
-    from timeloom._evaluation import score_corpus
-    from timeloom._scorer import Scorer
-    from timeloom._tuning import open_tuning_set, unseen
+def _predicted(bundle: Bundle, names: list[str], splits: list[str]) -> list[ScoredCorpus]:
+    from timeloom._pipeline import Pipeline
+    from timeloom.core.tuning.procedure import open_tuning_set, unseen
 
     given = [open_tuning_set(name, split, bundle.labels) for name in names for split in splits]
     corpora, notes = unseen(given, bundle)
     _say(bundle.notice, *(note for corpus in given for note in corpus.notes), *notes)
-    scorer = Scorer(bundle)
-    parts: list[Part] = [
-        (corpus, list(score_corpus(corpus, scorer, gold_mentions=False, progress=show_progress)))
+    pipeline = Pipeline(bundle.folder)
+    parts: list[ScoredCorpus] = [
+        pipeline.score_corpus(corpus, gold_mentions=False, progress=show_progress)
         for corpus in corpora
     ]
     show_progress("", None)
@@ -139,10 +138,10 @@ def _predicted(bundle: Bundle, names: list[str], splits: list[str]) -> list[Part
 
 def _imported(
     path: Path, names: list[str], splits: list[str]
-) -> tuple[list[Part], tuple[Priors, str]]:
-    from timeloom import _tuning as tuning
-    from timeloom.core.imports.join import import_scores
-    from timeloom.core.imports.table import read_score_table
+) -> tuple[list[ScoredCorpus], tuple[Priors, str]]:
+    from timeloom.core.score_tables.join import import_scores
+    from timeloom.core.score_tables.table import read_score_table
+    from timeloom.core.tuning import procedure as tuning
 
     if len(names) > 1 or len(splits) > 1:
         raise TimeloomError("With --scores, give at most one --corpus and one --split.")
@@ -152,12 +151,7 @@ def _imported(
     imported = import_scores(table.part(*splits), corpus)
     priors = tuning.tuning_priors(table, corpus, imported.corpus)
     _say(*imported.notes)
-    return [(imported.corpus, imported.collection)], priors
-
-
-def show_progress(doing: str, share: float | None) -> None:
-    if sys.stderr.isatty():
-        print(f"\r\x1b[K{doing}", end="", file=sys.stderr, flush=True)
+    return [imported], priors
 
 
 def _say(*messages: str | None) -> None:

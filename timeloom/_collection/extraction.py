@@ -10,7 +10,6 @@ from typing import TypeVar
 
 from timeloom._collection.journal import Journal, digest
 from timeloom._collection.worker import Job, Result, Worker, Workers
-from timeloom.core.bundle import Bundle
 from timeloom.core.constraints.inference import join_tables
 from timeloom.core.constraints.pool import pool_pairs
 from timeloom.core.constraints.settings import Scope, Solver
@@ -28,7 +27,6 @@ _Ticket = tuple[str, str]  # a document's file name and key
 @dataclass
 class Extraction:
     job: Job
-    bundle: Bundle
     workers: Workers
     output: Output
     journal: Journal
@@ -38,7 +36,7 @@ class Extraction:
     resumed: int = 0
 
     def run(self, inputs: Iterable[Document | TimeloomError]) -> None:
-        settings = self.job.settings
+        settings = self.job.pipeline.settings
         tickets = self._tickets(inputs)
         if settings.scope is Scope.INPUT and (settings.constraints or settings.tree_constraints):
             self._write(self._two_passes(tickets))
@@ -49,7 +47,9 @@ class Extraction:
     def _tickets(
         self, inputs: Iterable[Document | TimeloomError]
     ) -> Iterator[tuple[_Ticket, Document]]:
-        job = digest(self.bundle.fingerprint, self.job.settings, self.job.keep_mentions)
+        job = digest(
+            self.job.pipeline.bundle.fingerprint, self.job.pipeline.settings, self.job.keep_mentions
+        )
         for item in inputs:
             if isinstance(item, TimeloomError):
                 self._fault(item)
@@ -76,17 +76,21 @@ class Extraction:
         # Every document's labels depend on all the others.
         whole = digest(listed)
         final = [((stem, digest(whole, key)), key) for stem, key in listed]
-        settings = self.job.settings
+        settings = self.job.pipeline.settings
         if settings.solver is not Solver.LAGRANGIAN or settings.tree_constraints:
             # One joint program, which cannot be split, so the collection is held in memory.
             collection = [self.journal.scores(key) for _, key in final]
             for (ticket, _), decoded in zip(
-                final, decode_all(collection, self.bundle, settings), strict=True
+                final, decode_all(collection, self.job.pipeline.bundle, settings), strict=True
             ):
                 yield ticket, decoded.document
             return
         tables = [table for _, key in final if (table := pool_pairs([self.journal.scores(key)]))]
-        fitted = fit_collection(join_tables(tables), self.bundle, settings) if tables else None
+        fitted = (
+            fit_collection(join_tables(tables), self.job.pipeline.bundle, settings)
+            if tables
+            else None
+        )
         fresh = (
             (ticket, self.journal.scores(key)) for ticket, key in final if not self._done(ticket)
         )

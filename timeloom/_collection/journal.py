@@ -12,7 +12,7 @@ from pathlib import Path
 
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
-from timeloom.core.files import write_atomically
+from timeloom.core.files.atomic import write_atomically
 from timeloom.core.score_cache import dump_scores, load_scores
 from timeloom.core.scores import Scores
 

@@ -5,14 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Protocol, TypeVar
 
-from timeloom._scorer import Scorer
-from timeloom.core.bundle import open_bundle
+from timeloom._pipeline import Pipeline
 from timeloom.core.constraints.report import Report
-from timeloom.core.constraints.settings import Settings
-from timeloom.core.decode import decode
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 from timeloom.core.scores import Scores
@@ -24,8 +20,7 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Job:
-    model: str | Path
-    settings: Settings
+    pipeline: Pipeline
     keep_mentions: bool
 
 
@@ -34,7 +29,7 @@ class Worker:
 
     def __init__(self, job: Job, progress: Progress | None = None) -> None:
         self._job, self._progress = job, progress
-        self._scorer = Scorer(open_bundle(job.model))
+        self._pipeline = job.pipeline
 
     def extract(self, documents: Sequence[Document]) -> list[Document | TimeloomError]:
         return [
@@ -43,21 +38,21 @@ class Worker:
         ]
 
     def score(self, documents: Sequence[Document]) -> list[Scores | TimeloomError]:
-        self._scorer.load(self._progress)
+        self._pipeline.load_weights(self._progress)
         keep = self._job.keep_mentions
         if len(documents) > 1:
             try:
-                return list(self._scorer.score_batch(documents, keep_mentions=keep))
+                return list(self._pipeline.score_batch(documents, keep_mentions=keep))
             except Exception:  # each goes alone below, which finds the one at fault
                 pass
-        score = partial(self._scorer.score, keep_mentions=keep)
+        score = partial(self._pipeline.score, keep_mentions=keep)
         return [_guarded(document, partial(score, document)) for document in documents]
 
     def decode(
         self, batch: Sequence[Scores], fitted: Report | None
     ) -> list[Document | TimeloomError]:
         def finish(scores: Scores) -> Document:
-            return decode(scores, self._scorer.bundle, self._job.settings, fitted=fitted).document
+            return self._pipeline.solve(scores, fitted=fitted).document
 
         return [_guarded(scores.document, partial(finish, scores)) for scores in batch]
 

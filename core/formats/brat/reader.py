@@ -14,6 +14,7 @@ from typing import Any
 
 from timeloom.core.document import DCT, ROOT, Document, Kind, Mention, Relation, TreeEdge
 from timeloom.core.errors import TimeloomError
+from timeloom.core.files.messages import NoteCounter, located
 from timeloom.core.formats.brat.standoff import (
     Bound,
     Event,
@@ -23,7 +24,6 @@ from timeloom.core.formats.brat.standoff import (
     parse_standoff,
 )
 from timeloom.core.formats.checks import check_tree
-from timeloom.core.formats.faults import Tally, located
 
 FIELDS = ("value", "tense", "aspect", "polarity", "modality")
 UNTYPED = {Kind.EVENT: "Event", Kind.TIME: "Timex"}
@@ -41,7 +41,7 @@ def kind_of(type_: str) -> Kind:
 
 def read_brat(source: str, text: str, name: str, *, marked: bool = False) -> Document:
     """``marked`` says that the text's file began with a byte-order mark."""
-    notes = Tally()
+    notes = NoteCounter()
     standoff, text = _parse(source, text, name, marked, notes)
     ids = {event.trigger: key for key, event in reversed(standoff.events.items())}
     nodes = [(key, bound, None) for key, bound in standoff.bounds.items() if key not in ids]
@@ -72,7 +72,9 @@ def read_brat(source: str, text: str, name: str, *, marked: bool = False) -> Doc
         return check_tree(document)
 
 
-def _parse(source: str, text: str, name: str, marked: bool, notes: Tally) -> tuple[Standoff, str]:
+def _parse(
+    source: str, text: str, name: str, marked: bool, notes: NoteCounter
+) -> tuple[Standoff, str]:
     """Editors and version control change a text file in two ways that move its offsets."""
     try:
         return parse_standoff(source, text, name), text

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from timeloom.core.formats.encoding import split_lines
-from timeloom.core.formats.faults import fault
+from timeloom.core.files.encoding import split_lines
+from timeloom.core.files.messages import file_error
 
 Span = tuple[int, int]
 
@@ -70,10 +70,10 @@ def parse_standoff(source: str, text: str, name: str, shift: int = 0) -> Standof
             else:
                 references += [(number, end) for end in _add(found, key, body.split())]
         except ValueError as error:
-            raise fault(name, number, f"{error}.") from None
+            raise file_error(name, number, f"{error}.") from None
     for number, end in references:
         if end not in declared:
-            raise fault(name, number, f"{end!r} is not defined in this file.")
+            raise file_error(name, number, f"{end!r} is not defined in this file.")
     return found
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from timeloom.core.document import DCT, ROOT, Document, Mention
+from timeloom.core.files.messages import NoteCounter
 from timeloom.core.formats.brat.reader import FIELDS, TREE, UNTYPED, kind_of
 from timeloom.core.formats.brat.standoff import Span, line_fragments, merge_sets
 from timeloom.core.formats.export import Export, Numbering, left_out, one_word
-from timeloom.core.formats.faults import Tally
 
 _HELD = {
     *("relations", "tree", "event type", "time type", "event value", *FIELDS),
@@ -17,7 +17,7 @@ _HELD = {
 
 
 def write_brat(document: Document) -> Export:
-    writer = _Writer(document)
+    writer = _BratWriter(document)
     lines = [*writer.spans(), *writer.attributes(), *writer.links(), *writer.comments()]
     files = {".txt": document.text, ".ann": "".join(f"{line}\n" for line in lines)}
     return Export(
@@ -26,10 +26,10 @@ def write_brat(document: Document) -> Export:
     )
 
 
-class _Writer:
+class _BratWriter:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.losses = Tally()
+        self.losses = NoteCounter()
         self.ids: dict[str, str] = {}
         self._written: set[str] = set()
         self._attribute_ids = Numbering("A")

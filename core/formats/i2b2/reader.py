@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from timeloom.core.candidates import in_text_order
 from timeloom.core.document import DCT, ROOT, Document, Kind, Mention, Relation
-from timeloom.core.formats.faults import Tally, fault, located
+from timeloom.core.files.messages import NoteCounter, file_error, located
 from timeloom.core.formats.markup import Element, attributes_of, line_of, parse_xml
 
 ROOT_TAG = "ClinicalNarrativeTemporalAnnotation"
@@ -28,9 +28,9 @@ _SHIFTS = (0, -1, 1, -2, 2)
 def read_i2b2(source: str, name: str) -> Document:
     root = parse_xml(_repair(source), name)
     if (body := root.find("TEXT")) is None:
-        raise fault(name, line_of(root), "the record has no TEXT element.")
+        raise file_error(name, line_of(root), "the record has no TEXT element.")
     text = "".join(map(str, body.itertext()))
-    notes = Tally()
+    notes = NoteCounter()
     mentions = list(_mentions(root, text, name, notes))
     sections = [attributes_of(element) for element in root.iter("SECTIME")]
     ids = _section_ids(sections, mentions) | {mention.id: mention.id for mention in mentions}
@@ -58,18 +58,20 @@ def _repair(source: str) -> str:
     return "".join(pieces)
 
 
-def _mentions(root: Element, text: str, name: str, notes: Tally) -> Iterator[Mention]:
+def _mentions(root: Element, text: str, name: str, notes: NoteCounter) -> Iterator[Mention]:
     elements = list(root.iter("EVENT", "TIMEX3"))
     taken = {ROOT, DCT, ""}
     misplaced = []
     for element in elements:
         given, line = attributes_of(element), line_of(element)
         if (key := given.get("id", "")) in taken:
-            raise fault(name, line, f"the id {key!r} is empty, reserved or used twice.")
+            raise file_error(name, line, f"the id {key!r} is empty, reserved or used twice.")
         taken.add(key)
         offsets = [given.get(edge, "").strip() for edge in ("start", "end")]
         if not all(re.fullmatch(r"-?[0-9]{1,9}", offset) for offset in offsets):
-            raise fault(name, line, f"{element.tag} {key} needs whole numbers for start and end.")
+            raise file_error(
+                name, line, f"{element.tag} {key} needs whole numbers for start and end."
+            )
         start, end = map(int, offsets)
         if span := _place(text, start, end, given.get("text")):
             notes.add("Moved {n} span{s} by a character or two, to fit the text.", span[0] != start)
@@ -81,7 +83,7 @@ def _mentions(root: Element, text: str, name: str, notes: Tally) -> Iterator[Men
             )
     # A slip costs one mention, but many mean that the text is not the one that was annotated.
     if 4 * len(misplaced) >= len(elements) > 0:
-        raise fault(name, *misplaced[0])
+        raise file_error(name, *misplaced[0])
     for line, cause in misplaced:
         notes.add(f"Left out the tag on line {line}: {cause}")
 
@@ -128,7 +130,7 @@ def _section_ids(sections: list[dict[str, str]], mentions: list[Mention]) -> dic
     }
 
 
-def _relations(root: Element, ids: Mapping[str, str], notes: Tally) -> Iterator[Relation]:
+def _relations(root: Element, ids: Mapping[str, str], notes: NoteCounter) -> Iterator[Relation]:
     for given in map(attributes_of, root.iter("TLINK")):
         source, target = (ids.get(given.get(end, "")) for end in ("fromID", "toID"))
         fine = given.get("type", "").strip().upper()

@@ -1,15 +1,16 @@
-"""A document as an i2b2 2012 record, laid out for the official scorer, which reads by the line."""
+"""Write a document as an i2b2 2012 record, one tag a line as its official scorer needs."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from timeloom.core.algebra import TIMEML, VAGUE
+from timeloom.core.assertion import decide_assertions
 from timeloom.core.document import Document, Kind, Mention
+from timeloom.core.files.messages import NoteCounter
 from timeloom.core.formats.export import Export, Numbering, left_out, records
-from timeloom.core.formats.faults import Tally
 from timeloom.core.formats.i2b2.reader import MERGED, ROOT_TAG
 from timeloom.core.formats.markup import open_tag, writable
+from timeloom.core.relations.algebra import TIMEML, VAGUE
 
 _EVENT_TYPES = ("PROBLEM", "TREATMENT", "TEST", "CLINICAL_DEPT", "OCCURRENCE", "EVIDENTIAL")
 _MODALITIES = ("FACTUAL", "CONDITIONAL", "POSSIBLE", "PROPOSED", "HYPOTHETICAL", "HEDGED")
@@ -25,7 +26,7 @@ _HELD = {
 
 
 def write_i2b2(document: Document) -> Export:
-    losses = Tally()
+    losses = NoteCounter()
     text = writable(document.text, losses)
     # A parser would end the section at the one, and turn the other into a line feed.
     body = text.replace("]]>", "]]]]><![CDATA[>").replace("\r", "]]>&#13;<![CDATA[")
@@ -39,7 +40,7 @@ def write_i2b2(document: Document) -> Export:
         f"<{ROOT_TAG}>",
         f"<TEXT><![CDATA[{body}]]></TEXT>",
         "<TAGS>",
-        *(_event(event, ids[event.id], losses) for event in document.events),
+        *(_event(event, ids[event.id], losses) for event in decide_assertions(document).events),
         *(_time(time, ids[time.id]) for time in document.times),
         *_links(document, ids, losses),
         *map(_section, records(document.extra.get("sections"))),
@@ -54,7 +55,7 @@ def _span(mention: Mention, key: str) -> dict[str, str]:
     return {"id": key, "start": str(mention.start), "end": str(mention.end), "text": mention.text}
 
 
-def _event(event: Mention, key: str, losses: Tally) -> str:
+def _event(event: Mention, key: str, losses: NoteCounter) -> str:
     modality = (event.modality or "FACTUAL").upper().replace("NONE", "FACTUAL")
     if modality not in _MODALITIES:
         modality = "CONDITIONAL" if modality == "WOULD" else "POSSIBLE"
@@ -79,7 +80,7 @@ def _section(section: Mapping[str, object]) -> str:
     return open_tag("SECTIME", {name: str(section.get(name, "")) for name in names}, empty=True)
 
 
-def _links(document: Document, ids: Mapping[str, str], losses: Tally) -> Iterator[str]:
+def _links(document: Document, ids: Mapping[str, str], losses: NoteCounter) -> Iterator[str]:
     wanted = [link.extra.get("lid") for link in document.relations]
     numberings = {prefix: Numbering(prefix, wanted, start=0) for prefix in ("TL", "SECTIME")}
     for link, key in zip(document.relations, wanted, strict=True):

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from timeloom.core.errors import TimeloomError
+from timeloom.core.files.encoding import split_lines
+from timeloom.core.files.messages import file_error
 from timeloom.core.formats.checks import describe_cycle, find_cycles
-from timeloom.core.formats.encoding import split_lines
-from timeloom.core.formats.faults import fault
 
 LABELS = {
     "before": "BEFORE",
@@ -68,8 +68,8 @@ class Listing:
         wikinews = re.match(r'<doc id="(\d+)"', self.title)
         return f"wikinews-{wikinews[1]}" if wikinews else self.title.removesuffix(".tml")
 
-    def fault(self, line: int, cause: str) -> TimeloomError:
-        return fault(self.name, line, f"in document {self.id!r}, {cause}")
+    def file_error(self, line: int, cause: str) -> TimeloomError:
+        return file_error(self.name, line, f"in document {self.id!r}, {cause}")
 
 
 def parse_listings(source: str, name: str) -> Iterator[Listing | TimeloomError]:
@@ -87,10 +87,10 @@ def check_listing(listing: Listing, given: set[Node]) -> None:
     for edge in listing.edges:
         if edges.setdefault(edge.child, edge) is not edge:
             cause = f"{edge.child} already has a parent, on line {edges[edge.child].line}."
-            raise listing.fault(edge.line, cause)
+            raise listing.file_error(edge.line, cause)
     check_parents(listing, given)
     for cycle in find_cycles({child: edge.parent for child, edge in edges.items()}):
-        raise listing.fault(edges[cycle[0]].line, describe_cycle(cycle))
+        raise listing.file_error(edges[cycle[0]].line, describe_cycle(cycle))
 
 
 def check_parents(listing: Listing, given: set[Node]) -> None:
@@ -100,7 +100,7 @@ def check_parents(listing: Listing, given: set[Node]) -> None:
             cause = (
                 f"the parent {edge.parent} of {edge.child} is missing: it has no line of its own."
             )
-            raise listing.fault(edge.line, cause)
+            raise listing.file_error(edge.line, cause)
 
 
 def _blocks(source: str) -> Iterator[list[tuple[int, str]]]:
@@ -133,12 +133,12 @@ def _flat_blocks(lines: list[tuple[int, str]]) -> Iterator[list[tuple[int, str]]
 def _listing(lines: list[tuple[int, str]], name: str) -> Listing:
     start, first = lines[0]
     if not (header := _HEADER.fullmatch(first)):
-        raise fault(name, start, f"expected 'filename:NAME:SNT_LIST', not {first!r:.60}.")
+        raise file_error(name, start, f"expected 'filename:NAME:SNT_LIST', not {first!r:.60}.")
     listing = Listing(name, header[1], start)
     # The last marker counts, since a sentence may be that very word.
     marks = [place for place, (_, line) in enumerate(lines) if line == "EDGE_LIST"]
     if not marks:
-        raise listing.fault(start, "there is no EDGE_LIST line.")
+        raise listing.file_error(start, "there is no EDGE_LIST line.")
     listing.sentences = [line.split() for _, line in lines[1 : marks[-1]]]
     listing.edges = [_edge(listing, *line) for line in lines[marks[-1] + 1 :] if line[1]]
     return listing
@@ -148,15 +148,15 @@ def _edge(listing: Listing, number: int, line: str) -> Edge:
     cells = line.split()
     if len(cells) != 4:
         cause = f"an edge has a child, its type, a parent and a label, unlike {line!r:.60}."
-        raise listing.fault(number, cause)
+        raise listing.file_error(number, cause)
     for cell in cells[::2]:
         if not _NODE.fullmatch(cell):
-            raise listing.fault(number, f"{cell!r:.40} is not a node such as 2_14_15.")
+            raise listing.file_error(number, f"{cell!r:.40} is not a node such as 2_14_15.")
     child, parent = (Node(*map(int, cell.split("_"))) for cell in cells[::2])
     if child == ROOT_NODE or child.first > child.last:
-        raise listing.fault(number, f"{child} is not a span of tokens.")
+        raise listing.file_error(number, f"{child} is not a span of tokens.")
     label = cells[3].lower().replace("depends_on", "depend-on")
     if label not in LABELS:
         cause = f"the label {cells[3]!r:.40} is not one of {', '.join(LABELS)}."
-        raise listing.fault(number, cause)
+        raise listing.file_error(number, cause)
     return Edge(child, cells[1], parent, label, number)

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from timeloom.core.document import DCT, ROOT, Document, Kind, Mention, Relation, TreeEdge
+from timeloom.core.files.messages import located
 from timeloom.core.formats.checks import find_cycles
-from timeloom.core.formats.faults import located
 from timeloom.core.formats.tdt.edges import (
     DCT_NODE,
     LABELS,
@@ -49,7 +49,7 @@ def read_listing(listing: Listing, *, graph: bool | None = None) -> Document:
     counts = dict.fromkeys(Kind, 0)
     for node, edge in sorted({edge.child: edge for edge in edges}.items()):
         if node.sentence >= len(spans) or node.last >= len(spans[node.sentence]):
-            raise listing.fault(edge.line, f"the sentences have no tokens at {node}.")
+            raise listing.file_error(edge.line, f"the sentences have no tokens at {node}.")
         start, end = spans[node.sentence][node.first][0], spans[node.sentence][node.last][1]
         kind = Kind.TIME if edge.of_time else Kind.EVENT
         counts[kind] += 1

@@ -9,13 +9,13 @@ from dataclasses import replace
 from itertools import pairwise
 
 from timeloom.core.document import DCT, ROOT, Document, Kind, Mention
-from timeloom.core.formats.checks import check_tree, scheme_of
+from timeloom.core.files.messages import NoteCounter
+from timeloom.core.formats.checks import check_tree
 from timeloom.core.formats.export import Export, left_out, one_word
-from timeloom.core.formats.faults import Tally
 from timeloom.core.formats.tdt.edges import DCT_NODE, ROOT_NODE, Node
 from timeloom.core.formats.tdt.prose import detokenise
 from timeloom.core.formats.tdt.reader import DATE_WORDS, UNDATED
-from timeloom.core.sentences import Span, split_sentences
+from timeloom.core.text.sentences import Span
 from timeloom.core.trees.derive import derive_tree
 
 _LABELS = {"BEFORE": "before", "AFTER": "after", "OVERLAP": "overlap", "DEPENDS_ON": "Depend-on"}
@@ -23,10 +23,10 @@ _HELD = ("date", "tree", "event type")
 
 
 def write_tdt(document: Document) -> Export:
-    losses = Tally()
+    losses = NoteCounter()
     unheld = left_out(check_tree(document), "TDT", _HELD)
     if document.relations and not document.tree:
-        labels = scheme_of([document])
+        labels = document.labels
         known = tuple(link for link in document.relations if link.label in labels.meanings)
         document = replace(document, tree=derive_tree(replace(document, relations=known), labels))
         losses.add("The document has no tree, so one is derived from its relations.")
@@ -53,7 +53,7 @@ def _token_spans(document: Document) -> list[list[Span]]:
     inside = bytearray(len(text))
     for mention in document.mentions:
         inside[mention.start + 1 : mention.end] = b"\1" * (mention.end - mention.start - 1)
-    starts = {start for start, _ in split_sentences(text) if not inside[start]}
+    starts = {start for start, _ in document.sentences if not inside[start]}
     cuts = {edge for word in re.finditer(r"\S+", text) for edge in word.span()}
     cuts |= {edge for mention in document.mentions for edge in (mention.start, mention.end)}
     sentences: list[list[Span]] = []
@@ -65,7 +65,7 @@ def _token_spans(document: Document) -> list[list[Span]]:
     return sentences
 
 
-def _edges(document: Document, spans: list[list[Span]], losses: Tally) -> Iterator[str]:
+def _edges(document: Document, spans: list[list[Span]], losses: NoteCounter) -> Iterator[str]:
     tokens = [
         (start, sentence, place)
         for sentence, row in enumerate(spans, 1)

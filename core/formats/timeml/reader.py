@@ -13,7 +13,7 @@ from typing import Any
 
 from timeloom.core.document import DCT, ROOT, Document, Kind, Mention, Relation, check_date
 from timeloom.core.errors import TimeloomError
-from timeloom.core.formats.faults import Tally, fault, located
+from timeloom.core.files.messages import NoteCounter, file_error, located
 from timeloom.core.formats.markup import Element, attributes_of, line_of, parse_xml
 
 # The schema's event classes are closed, so another type travels in `ont_type` behind this mark.
@@ -38,7 +38,7 @@ def read_timeml(source: str, name: str) -> Document:
 class _Reader:
     def __init__(self, root: Element, name: str) -> None:
         self.root, self.name = root, name
-        self.notes = Tally()
+        self.notes = NoteCounter()
         self.body = next(root.iter("TEXT"), root)
         self.spans: dict[Element, tuple[int, int]] = {}
         self.text = "".join(self._pieces())
@@ -152,7 +152,9 @@ class _Reader:
     def _claim(self, element: Element, attribute: str) -> str:
         key = self._required(element, attribute)
         if key in self.nodes or key in (ROOT, DCT):
-            raise fault(self.name, line_of(element), f"the id {key!r} is reserved or used twice.")
+            raise file_error(
+                self.name, line_of(element), f"the id {key!r} is reserved or used twice."
+            )
         self.nodes[key] = None
         return key
 
@@ -160,7 +162,7 @@ class _Reader:
         for attribute in choices:
             if value := element.get(attribute):
                 return value
-        raise fault(
+        raise file_error(
             self.name, line_of(element), f"{element.tag} has no {' or '.join(choices[:2])}."
         )
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from timeloom.core.document import DCT, Document, Kind, Mention
+from timeloom.core.files.messages import NoteCounter
 from timeloom.core.formats.export import Export, Numbering, left_out, records
-from timeloom.core.formats.faults import Tally
 from timeloom.core.formats.markup import escape, open_tag, writable
 from timeloom.core.formats.timeml.reader import OWN_TYPE, TIME_REFERENCES
 from timeloom.core.formats.timeml.schema import allows
@@ -35,7 +35,7 @@ def write_timeml(document: Document) -> Export:
 class _Writer:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.losses = Tally()
+        self.losses = NoteCounter()
         kept = document.extra.get("timeml")
         self.kept: Mapping[str, Any] = kept if isinstance(kept, Mapping) else {}
         self._covered = bytearray(len(document.text))

@@ -3,17 +3,17 @@ from dataclasses import replace
 
 import pytest
 
-from tests.core.annotation.sheets import after, blank, edge, labels_of, link, mark, suggested
+from tests.core.annotation.drafts import after, blank, edge, labels_of, link, mark, suggested
 from timeloom.core.annotation.agreement import agreement, cohen_kappa
 from timeloom.core.annotation.differences import NOBODY, Comparison
 from timeloom.core.annotation.edits import Describe, Judge
-from timeloom.core.annotation.ledger import Ledger
+from timeloom.core.annotation.pair_states import PairStates
 from timeloom.core.document import Kind
-from timeloom.core.scoring.alignment import Match
+from timeloom.core.metrics.alignment import Match
 
 
 @pytest.fixture
-def sheets():
+def drafts():
     """They marked the words in another order, so their ids differ."""
     ana = after(blank(), mark("burst"), mark("flooded"), mark("fled"), mark("arrived"))
     ana = after(ana, link("e1 BEFORE e2", "e1 VAGUE e3"), edge("e2 AFTER e1"))
@@ -22,8 +22,8 @@ def sheets():
     return {"ana": replace(ana, done=True), "ben": replace(ben, done=True)}
 
 
-def gold(sheets, rulings):
-    return Ledger(Comparison(sheets).consensus(rulings)).reviewed()
+def gold(drafts, rulings):
+    return PairStates(Comparison(drafts).consensus(rulings)).reviewed()
 
 
 def test_kappa_on_a_worked_example():
@@ -33,48 +33,48 @@ def test_kappa_on_a_worked_example():
     assert cohen_kappa(Counter({("y", "y"): 3})) is None
 
 
-def test_agreement_matches_mentions_by_span(sheets):
-    found = agreement([tuple(sheets.values())])
+def test_agreement_matches_mentions_by_span(drafts):
+    found = agreement([tuple(drafts.values())])
     assert found.spans[Kind.EVENT, Match.STRICT].f1 == pytest.approx(4 / 7)
     assert found.spans[Kind.EVENT, Match.OVERLAP].f1 == pytest.approx(6 / 7)
     assert found.relations == {("BEFORE", "BEFORE"): 1, ("VAGUE", "BEFORE"): 1}
     assert found.edges.recall == 1
 
 
-def test_open_differences_stay_out_of_gold(sheets):
-    assert [item.key[:3] for item in Comparison(sheets).differences] == [
+def test_open_differences_stay_out_of_gold(drafts):
+    assert [item.key[:3] for item in Comparison(drafts).differences] == [
         ("mention", "e1", ""),
         ("mention", "e4", ""),
         ("link", "e1", "e3"),
     ]
-    assert [item.text for item in gold(sheets, {}).mentions] == ["flooded", "fled"]
-    assert gold(sheets, {}).relations == ()
-    assert not Comparison(sheets).consensus({}).mentions_complete
+    assert [item.text for item in gold(drafts, {}).mentions] == ["flooded", "fled"]
+    assert gold(drafts, {}).relations == ()
+    assert not Comparison(drafts).consensus({}).mentions_complete
 
 
-def test_rulings_settle_them_until_an_opinion_changes(sheets):
-    span, extra, pair = (item.topic for item in Comparison(sheets).differences)
+def test_rulings_settle_them_until_an_opinion_changes(drafts):
+    span, extra, pair = (item.topic for item in Comparison(drafts).differences)
     rulings = {span: "ben", extra: NOBODY, pair: "ana"}
-    settled = gold(sheets, rulings)
+    settled = gold(drafts, rulings)
     assert [item.text for item in settled.mentions] == ["dam burst", "flooded", "fled"]
     assert {pair: label for pair, (label, _) in labels_of(settled).items()} == {
         ("e1", "e2"): "BEFORE",
         ("e1", "e3"): "VAGUE",
     }
     assert len(settled.tree) == 1
-    assert Comparison(sheets).consensus(rulings).mentions_complete
-    sheets["ben"] = after(sheets["ben"], link("e3 INCLUDES e1"))
-    assert [item.key.part for item in Comparison(sheets).unsettled(rulings)] == ["link"]
+    assert Comparison(drafts).consensus(rulings).mentions_complete
+    drafts["ben"] = after(drafts["ben"], link("e3 INCLUDES e1"))
+    assert [item.key.part for item in Comparison(drafts).unsettled(rulings)] == ["link"]
 
 
-def test_a_mention_that_is_ruled_out_takes_its_differences_with_it(sheets):
-    span, extra, _ = (item.topic for item in Comparison(sheets).differences)
-    assert Comparison(sheets).unsettled({span: NOBODY, extra: "ana"}) == []
+def test_a_mention_that_is_ruled_out_takes_its_differences_with_it(drafts):
+    span, extra, _ = (item.topic for item in Comparison(drafts).differences)
+    assert Comparison(drafts).unsettled({span: NOBODY, extra: "ana"}) == []
 
 
 def test_what_one_has_not_reviewed_is_no_difference_but_a_rejection_is():
     ana = after(suggested(), link("burst BEFORE fled"), Describe("describe", "flooded", "STATE"))
     ben = after(suggested(), Judge("reject", mentions=("flooded",)))
-    sheets = {"ana": ana, "ben": ben}
-    assert [item.key.first for item in Comparison(sheets).differences] == ["flooded"]
-    assert labels_of(gold(sheets, {})) == {("burst", "fled"): ("BEFORE", "person")}
+    drafts = {"ana": ana, "ben": ben}
+    assert [item.key.first for item in Comparison(drafts).differences] == ["flooded"]
+    assert labels_of(gold(drafts, {})) == {("burst", "fled"): ("BEFORE", "person")}

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from timeloom.core.algebra import NEWS
-from timeloom.core.closure import Link, close
 from timeloom.core.constraints.inference import infer
-from timeloom.core.constraints.network import Network
+from timeloom.core.constraints.pair_rows import pair_rows
 from timeloom.core.constraints.priors import Priors
 from timeloom.core.constraints.problem import Problem, bind
 from timeloom.core.constraints.settings import Constraint
-from timeloom.core.constraints.sheet import lay_out
-from timeloom.core.corpora.corpus import Corpus
+from timeloom.core.corpora.corpus import Corpus, ScoredCorpus
 from timeloom.core.document import DCT, Document, Kind, Mention, Relation
+from timeloom.core.relations.algebra import NEWS
+from timeloom.core.relations.closure import Link, close
+from timeloom.core.relations.pair_graph import PairGraph
 from timeloom.core.scores import PairScores, Scores
 
 
@@ -53,7 +53,7 @@ def labelled(seeds, labels=NEWS, bias=None):
         if bias:
             table = replace(table, probabilities=bias.apply(table.probabilities, labels))
         collection.append(replace(scores, pairs=table))
-    return Corpus("stories", "dev", tuple(documents), labels, dense=True), collection
+    return ScoredCorpus(Corpus("stories", "dev", tuple(documents), labels, dense=True), collection)
 
 
 def written(rows, labels=NEWS):
@@ -68,8 +68,8 @@ def written(rows, labels=NEWS):
 
 
 def run(scores, settings, pins=(), pool=None, priors=None, bias=None):
-    sheet = lay_out(scores.document, scores.pairs, pins, bias)
-    return infer([sheet], priors or Priors(), pool, settings, bias)[0]
+    layout = pair_rows(scores.document, scores.pairs, pins, bias)
+    return infer([layout], priors or Priors(), pool, settings, bias)[0]
 
 
 def labels_of(labelled):
@@ -88,21 +88,21 @@ def links_of(relations):
 
 
 def small_problem(seed, labels, ends, theta=0.15):
-    """A problem small enough to enumerate: two quotas on one type pair, and one on another."""
+    """A problem small enough to enumerate: two bounds on one type pair, and one on another."""
     random = np.random.default_rng(seed)
     width = len(labels.labels)
     scores = random.dirichlet(np.ones(width), len(ends))
     rows = random.permutation(len(ends))
     groups = [("A", np.sort(rows[:4]), 0), ("A", np.sort(rows[:4]), width - 1)]
     groups.append(("B", np.sort(rows[4:]), 1))
-    quotas = []
+    bounds = []
     for kind, members, label in groups:
         prior = float(random.choice([0.0, 0.25, 0.5]))
         if len(members):
             constraint = Constraint(kind, kind, labels.labels[label], prior)
-            quotas.append(bind(constraint, prior, label, members, theta))
-    network = Network(1 + max(map(max, ends)), list(ends), list(range(len(ends))))
-    return Problem(labels, scores, tuple(quotas)), network
+            bounds.append(bind(constraint, prior, label, members, theta))
+    network = PairGraph(1 + max(map(max, ends)), list(ends), list(range(len(ends))))
+    return Problem(labels, scores, tuple(bounds)), network
 
 
 def labellings(problem):
@@ -113,9 +113,9 @@ def labellings(problem):
 def enumerate_optimum(problem, network=None):
     """The best objective of Eq. 2, or None."""
     every = labellings(problem)
-    for quota in problem.quotas:
-        counts = (every[:, quota.rows] == quota.label).sum(axis=1)
-        every = every[(quota.least <= counts) & (counts <= quota.most)]
+    for bound in problem.bounds:
+        counts = (every[:, bound.rows] == bound.label).sum(axis=1)
+        every = every[(bound.least <= counts) & (counts <= bound.most)]
     values = problem.scores[np.arange(every.shape[1]), every].sum(axis=1)
     for place in np.argsort(-values):
         if network is None or is_consistent(

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from tests.core.constraints import cases
-from timeloom.core.algebra import CLINICAL, MATRES, NEWS, TIMEML, TREE, label_set_for
-from timeloom.core.closure import close
-from timeloom.core.constraints.network import Network
-from timeloom.core.constraints.repair import repair
 from timeloom.core.constraints.settings import Settings, Solver
 from timeloom.core.document import DCT, Relation
+from timeloom.core.relations.algebra import CLINICAL, MATRES, NEWS, TIMEML, TREE, label_set_for
+from timeloom.core.relations.closure import close
+from timeloom.core.relations.pair_graph import PairGraph
+from timeloom.core.relations.repair import repair
 
 EVERY_SOLVER = pytest.mark.parametrize("solver", list(Solver))
 
@@ -23,7 +23,7 @@ def test_repair_is_consistent_on_any_graph(labels):
             for b in range(a + 1, size)
             if random.random() < 0.45
         ]
-        network = Network(size, ends, list(range(len(ends))))
+        network = PairGraph(size, ends, list(range(len(ends))))
         scores = random.dirichlet(np.ones(len(labels.labels)), len(ends))
         links = cases.network_links(network, repair(network, scores, labels).chosen, labels)
         closure, refused = close(links, labels)

@@ -2,8 +2,6 @@ import json
 
 import pytest
 
-from timeloom.core.algebra import NEWS
-from timeloom.core.constraints.constraints_file import constraints_from_csv, constraints_to_csv
 from timeloom.core.constraints.settings import Constraint, Scope, Settings, Solver, TreeDecoder
 from timeloom.core.constraints.settings_file import (
     read_settings,
@@ -12,6 +10,8 @@ from timeloom.core.constraints.settings_file import (
 )
 from timeloom.core.constraints.vocabulary import Vocabulary
 from timeloom.core.errors import TimeloomError
+from timeloom.core.formats.constraints_csv import constraints_from_csv, constraints_to_csv
+from timeloom.core.relations.algebra import NEWS
 
 WORDS = Vocabulary(NEWS.labels, ("OCCURRENCE", "REPORTING", "I_ACTION"))
 HEADER = "source_type,target_type,relation,prior\n"

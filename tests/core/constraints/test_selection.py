@@ -1,33 +1,35 @@
+import itertools
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 
 from tests.core.constraints import cases
-from timeloom.core.algebra import CLINICAL, MATRES, NEWS
+from timeloom.core.charts.threshold import threshold_figure
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.pool import pool_pairs
 from timeloom.core.constraints.priors import Priors, count_priors
 from timeloom.core.constraints.settings import Constraint, Method, Scope, Settings
-from timeloom.core.constraints.tuning.analysis import measure_effect, relax_threshold
-from timeloom.core.constraints.tuning.figure import threshold_figure
-from timeloom.core.constraints.tuning.grid import Grid
-from timeloom.core.constraints.tuning.labelled import label_pairs_with_gold
-from timeloom.core.constraints.tuning.reproduction import reproduce
-from timeloom.core.constraints.tuning.selection import Rules, Verdict, fold_deviation, select
+from timeloom.core.corpora.corpus import ScoredCorpus
 from timeloom.core.decode import label_pairs
-from timeloom.core.scoring.alignment import align_pairs
-from timeloom.core.scoring.labels import common_labels, relabel
-from timeloom.core.scoring.relations import relation_counts
+from timeloom.core.metrics.alignment import align_pairs
+from timeloom.core.metrics.labels import common_labels, relabel
+from timeloom.core.metrics.relations import relation_counts
+from timeloom.core.relations.algebra import CLINICAL, MATRES, NEWS
+from timeloom.core.tuning.analysis import measure_effect, relax_threshold
+from timeloom.core.tuning.grid import Grid
+from timeloom.core.tuning.labelled_pairs import label_pairs_with_gold
+from timeloom.core.tuning.reproduction import reproduce
+from timeloom.core.tuning.selection import SelectionRules, Verdict, fold_deviation, select
 
 PAPER = Settings(consistent=False, scope=Scope.INPUT)
-RULES = Rules(grid=Grid((0.5, 1.0), (0.8,), (0.02, 0.05)))
+RULES = SelectionRules(grid=Grid((0.5, 1.0), (0.8,), (0.02, 0.05)))
 
 
 @pytest.fixture(scope="module")
 def biased():
     part = cases.labelled(range(4))
-    return label_pairs_with_gold([part], Bias(4)), count_priors(part[0].documents)
+    return label_pairs_with_gold([part], Bias(4)), count_priors(part.corpus.documents)
 
 
 def test_greedy_selection_repairs_a_bias_and_the_gains_add_up(biased):
@@ -70,7 +72,7 @@ def test_the_curve_passes_through_the_selection_and_goes_on(biased):
 
 def test_the_stability_and_gap_rules():
     part = cases.labelled(range(4), CLINICAL)
-    priors, rules = count_priors(part[0].documents), replace(RULES, method=Method.STABLE)
+    priors, rules = count_priors(part.corpus.documents), replace(RULES, method=Method.STABLE)
     dev = label_pairs_with_gold([part], Bias(4))
     chosen = select(dev, priors, PAPER, rules).best.settings.constraints
     assert [constraint.relation for constraint in chosen] == ["OVERLAP"] * 4
@@ -86,7 +88,8 @@ def test_the_stability_and_gap_rules():
 @pytest.mark.parametrize("consistent", [False, True])
 @pytest.mark.parametrize(("scheme", "dense"), [(NEWS, True), (NEWS, False), (MATRES, False)])
 def test_a_trial_scores_what_decoding_and_evaluating_would(biased, scheme, dense, consistent):
-    corpus, collection = cases.labelled(range(2))
+    part = cases.labelled(range(2))
+    corpus, collection = part.corpus, part.scores
     gold = [replace(item, relations=item.relations[::2]) for item in corpus.documents]
     gold = tuple(relabel(item, NEWS, scheme) for item in gold)
     constraints = tuple(
@@ -99,7 +102,7 @@ def test_a_trial_scores_what_decoding_and_evaluating_would(biased, scheme, dense
         predicted = relabel(replace(wanted, relations=found.relations), NEWS, common)
         pairs += align_pairs(wanted, predicted, common, dense=dense)
     corpus = replace(corpus, documents=gold, labels=scheme, dense=dense)
-    trial = label_pairs_with_gold([(corpus, collection)]).run(Priors(), settings)
+    trial = label_pairs_with_gold([ScoredCorpus(corpus, collection)]).run(Priors(), settings)
     assert trial.counts == relation_counts(pairs)
 
 
@@ -112,7 +115,7 @@ def test_a_trial_scores_what_decoding_and_evaluating_would(biased, scheme, dense
 )
 def test_the_papers_tables_agree_with_each_other(labels, numbered):
     dev, test = cases.labelled([0], labels, Bias(4)), cases.labelled([1], labels, Bias(4))
-    result = reproduce(dev, test, count_priors(dev[0].documents))
+    result = reproduce(dev, test, count_priors(dev.corpus.documents))
     found = {table.title.split(".")[0]: table for table in result.tables if "." in table.title}
     assert list(found) == numbered
     breakdown = found["Table 4" if labels is NEWS else "Table 8"]
@@ -122,7 +125,8 @@ def test_the_papers_tables_agree_with_each_other(labels, numbered):
 
 @pytest.mark.parametrize("consistent", [False, True])
 def test_with_a_pool_a_trial_labels_as_scope_reference_does(consistent):
-    corpus, collection = cases.labelled(range(3))
+    part = cases.labelled(range(3))
+    corpus, collection = part.corpus, part.scores
     pool, bias = pool_pairs([cases.story(9, 80)]), Bias(3)
     wanted = [
         ("OCCURRENCE", "VAGUE", 0.2),
@@ -131,9 +135,22 @@ def test_with_a_pool_a_trial_labels_as_scope_reference_does(consistent):
     ]
     constraints = tuple(Constraint("OCCURRENCE", *item) for item in wanted)
     settings = Settings(constraints, alpha=1, consistent=consistent)
-    pairs = label_pairs_with_gold([(corpus, collection)], bias, pool)
+    pairs = label_pairs_with_gold([ScoredCorpus(corpus, collection)], bias, pool)
     for document, scores in zip(
         pairs.documents(pairs.run(Priors(), settings)), collection, strict=True
     ):
         decoded = cases.run(scores, settings, pool=pool, bias=bias)
         assert cases.labels_of(document) == cases.labels_of(decoded)
+
+
+def test_a_trial_includes_the_decoders_retry_after_repair():
+    """Repair can push a share out of its band, and the decoder then solves again."""
+    for seed, prior in itertools.product(range(4), (0.1, 0.2, 0.35)):
+        part, pool = cases.labelled([seed]), pool_pairs([cases.story(9, 120)])
+        settings = Settings(
+            (Constraint("OCCURRENCE", "OCCURRENCE", "VAGUE", prior),), alpha=0.5, theta=0.02
+        )
+        pairs = label_pairs_with_gold([part], Bias(3), pool)
+        (tuned,) = pairs.documents(pairs.run(Priors(), settings))
+        decoded = cases.run(part.scores[0], settings, pool=pool, bias=Bias(3))
+        assert cases.labels_of(tuned) == cases.labels_of(decoded)

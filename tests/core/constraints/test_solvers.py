@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from tests.core.constraints import cases
-from timeloom.core.algebra import CLINICAL, MATRES, NEWS
 from timeloom.core.constraints import backends
-from timeloom.core.constraints.ascent import ascend
 from timeloom.core.constraints.lagrangian import relax
 from timeloom.core.constraints.pool import pool_pairs
 from timeloom.core.constraints.settings import Constraint, Settings, Solver
 from timeloom.core.constraints.solvers import solve
+from timeloom.core.constraints.subgradient import run_subgradient
+from timeloom.core.relations.algebra import CLINICAL, MATRES, NEWS
 
 EXACT = (Solver.HIGHS, Solver.GUROBI)
 COMPLETE = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]
@@ -20,24 +20,24 @@ VAGUER = Constraint("OCCURRENCE", "OCCURRENCE", "VAGUE", 0.2)
 
 def test_the_update_is_the_papers():
     shares = iter([[0.8, 0.5], [0.6, 0.3], [0.44, 0.52]])
-    ascent = ascend([0.4, 0.52], lambda _: np.array(next(shares)), Settings())
-    assert [step.step_size for step in ascent.trace] == pytest.approx([5, 3.5, 2.45])
-    assert ascent.trace[1].multipliers == pytest.approx((-2, 0))
-    assert ascent.multipliers == pytest.approx((-2.7, 0.77))
-    assert ascent.converged
+    run = run_subgradient([0.4, 0.52], lambda _: np.array(next(shares)), Settings())
+    assert [step.step_size for step in run.trace] == pytest.approx([5, 3.5, 2.45])
+    assert run.trace[1].multipliers == pytest.approx((-2, 0))
+    assert run.multipliers == pytest.approx((-2.7, 0.77))
+    assert run.converged
 
 
 def test_a_share_on_the_edge_of_the_band_is_inside_it():
-    assert ascend([0.4], lambda _: np.array([0.45]), Settings()).converged
+    assert run_subgradient([0.4], lambda _: np.array([0.45]), Settings()).converged
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_each_lagrangian_step_equals_enumeration_of_equation_4(seed):
     problem, _ = cases.small_problem(seed, MATRES, COMPLETE)
     every = cases.labellings(problem)
-    counts = np.array([(every[:, q.rows] == q.label).sum(axis=1) for q in problem.quotas]).T
-    sizes = np.array([len(quota.rows) for quota in problem.quotas])
-    priors = np.array([quota.prior for quota in problem.quotas])
+    counts = np.array([(every[:, q.rows] == q.label).sum(axis=1) for q in problem.bounds]).T
+    sizes = np.array([len(bound.rows) for bound in problem.bounds])
+    priors = np.array([bound.prior for bound in problem.bounds])
     equation_3 = (1 - priors) * counts - priors * (sizes - counts)
     scores = problem.scores[np.arange(len(COMPLETE)), every].sum(axis=1)
 
@@ -57,7 +57,7 @@ def test_exact_solvers_equal_enumeration_and_each_other(labels, ends, consistent
     compared = 0
     for seed in range(8):
         problem, network = cases.small_problem(seed, labels, ends, theta=0.26)
-        if any(quota.least > quota.most for quota in problem.quotas):
+        if any(bound.least > bound.most for bound in problem.bounds):
             continue
         optimum = cases.enumerate_optimum(problem, network if consistent else None)
         highs, gurobi = (
@@ -65,7 +65,7 @@ def test_exact_solvers_equal_enumeration_and_each_other(labels, ends, consistent
         )
         assert highs.converged and gurobi.converged
         assert highs.chosen.tolist() == gurobi.chosen.tolist()
-        assert any(quota.excess(highs.chosen) for quota in problem.quotas) == (optimum is None)
+        assert any(bound.excess(highs.chosen) for bound in problem.bounds) == (optimum is None)
         if optimum is not None:
             compared += 1
             assert problem.objective(highs.chosen) == pytest.approx(optimum)
@@ -120,7 +120,7 @@ def test_out_of_time_gives_a_consistent_answer_marked_as_such(monkeypatch, answe
 
     def hurried(program, seconds):
         calls.append(seconds)
-        return real(program, seconds) if len(calls) <= answered else backends.Answer()
+        return real(program, seconds) if len(calls) <= answered else backends.SolverResult()
 
     monkeypatch.setattr(backends, "run_highs", hurried)
     result = cases.run(cases.story(1, 60), Settings((VAGUER,), solver=Solver.HIGHS))

@@ -57,7 +57,7 @@ def data(*arguments):
 def test_the_pinned_checksums_are_those_of_the_corpora(corpora):
     checked = [source for source in SOURCES.values() if not source.unchecked]
     assert [len(source.checksums()) for source in checked] == [256, 4, 2, 4, 2, 400]
-    assert {fetch.status(source) for source in checked} == {fetch.Status.PRESENT}
+    assert {fetch.status(source) for source in checked} == {fetch.DownloadStatus.PRESENT}
 
 
 def test_the_list_gives_credit_terms_and_what_is_unchecked(home):
@@ -122,4 +122,4 @@ def test_adopting_a_checkout_with_other_line_ends(home, tmp_path):
     assert "does not match its checksum" in str(data("adopt", "tdg", clone.parent).exception)
     (clone / "train.txt").write_bytes(FILES["tdg/train.txt"])
     assert data("adopt", "tdg", clone.parent).exit_code == 0
-    assert fetch.status(SOURCES["tdg"]) is fetch.Status.PRESENT
+    assert fetch.status(SOURCES["tdg"]) is fetch.DownloadStatus.PRESENT

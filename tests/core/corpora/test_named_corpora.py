@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 from tests.core.formats.documents import MEMO
-from timeloom.core.algebra import CLINICAL, NEWS
 from timeloom.core.corpora import load
-from timeloom.core.corpora.own import corpus_of
+from timeloom.core.corpora.user_data import corpus_of
 from timeloom.core.document import DCT, ROOT, Document, Kind, Relation
 from timeloom.core.errors import TimeloomError
 from timeloom.core.formats.checks import check_tree
+from timeloom.core.relations.algebra import CLINICAL, NEWS
 from timeloom.core.trees.grammar import allowed_labels, parent_kind
 
 I2B2 = Path(__file__).parents[2] / "fixtures" / "i2b2"

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from timeloom.core.document import DCT, ROOT, Document, Kind, Mention, Relation, TreeEdge
 from timeloom.core.formats.read import read_uploads
-from timeloom.core.formats.write import write_document
+from timeloom.core.formats.registry import write_document
 
 TEXT = "The dam burst on Sunday and towns flooded. R&D <staff> may leave."
 

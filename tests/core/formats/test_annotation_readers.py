@@ -5,7 +5,7 @@ import pytest
 from tests.core.formats.documents import round_trip
 from timeloom.core.errors import TimeloomError
 from timeloom.core.formats.read import read_bytes, read_documents, read_uploads
-from timeloom.core.formats.write import write_document
+from timeloom.core.formats.registry import write_document
 
 I2B2 = Path(__file__).parents[2] / "fixtures" / "i2b2"
 TIMEML = """<?xml version="1.0" encoding="UTF-8"?>

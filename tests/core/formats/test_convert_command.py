@@ -12,7 +12,7 @@ from tests.core.formats.documents import MEMO, mention
 from timeloom._cli import build
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
-from timeloom.core.formats.cells import table_to_csv, unguard_cell
+from timeloom.core.files.csv_writing import table_to_csv, unguard_cell
 from timeloom.core.formats.output import Output
 
 

@@ -7,11 +7,12 @@ import sys
 import pytest
 
 from tests.core.formats.office_files import pdf_file, word_file, zip_file
-from timeloom.core.document import MAX_CHARACTERS, MAX_FILE_BYTES
+from timeloom.core.document import MAX_CHARACTERS
 from timeloom.core.errors import TimeloomError
+from timeloom.core.files.messages import MAX_FILE_BYTES
 from timeloom.core.formats import jsonl
-from timeloom.core.formats.language import language_note
 from timeloom.core.formats.read import read_bytes, read_each
+from timeloom.core.text.language import language_note
 
 STORY = "The café’s roof “fell” on Sunday.\r\nCrews\u00a0arrived – late."
 SCAN = b"q 300 0 0 300 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \x80 EI Q"

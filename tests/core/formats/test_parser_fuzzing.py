@@ -13,7 +13,7 @@ from tests.core.formats.office_files import pdf_file, zip_file
 from tests.core.formats.test_annotation_readers import ANN, I2B2, NOTE, TDT, TIMEML, brat, read
 from timeloom.core.errors import TimeloomError
 from timeloom.core.formats.read import read_uploads
-from timeloom.core.formats.write import write_document
+from timeloom.core.formats.registry import write_document
 
 ROUNDS = int(os.environ.get("TIMELOOM_FUZZ_ROUNDS", 150))
 WRITTEN = ("json", "timeml", "brat", "i2b2", "tdt", "csv")

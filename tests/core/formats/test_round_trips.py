@@ -7,10 +7,10 @@ from hypothesis import given
 from lxml import etree
 
 from tests.core.formats.documents import MEMO, documents, edges, links, mention, round_trip, spans
-from timeloom.core.algebra import TIMEML
 from timeloom.core.document import Document, Relation
 from timeloom.core.formats.read import read_documents
-from timeloom.core.formats.write import FORMATS, write_document
+from timeloom.core.formats.registry import FORMATS, write_document
+from timeloom.core.relations.algebra import TIMEML
 
 
 @pytest.fixture(scope="module")

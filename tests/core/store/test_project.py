@@ -11,21 +11,21 @@ from pathlib import Path
 
 import pytest
 
-from tests.core.annotation.sheets import TEXT, blank, labels_of, link, mark, prediction, suggested
+from tests.core.annotation.drafts import TEXT, blank, labels_of, link, mark, prediction, suggested
 from timeloom.core.annotation.differences import Comparison
+from timeloom.core.annotation.draft import CLINICAL_SCHEME
 from timeloom.core.annotation.edits import Describe, Judge
-from timeloom.core.annotation.intake import import_sheet
-from timeloom.core.annotation.sheet import CLINICAL_SCHEME
+from timeloom.core.annotation.store.export import export_documents
+from timeloom.core.annotation.store.gold import project_documents
+from timeloom.core.annotation.store.journal import HistoryStep, Request, apply, steps
+from timeloom.core.annotation.store.project import Project
+from timeloom.core.annotation.suggestions import import_draft
 from timeloom.core.constraints.priors import count_priors
 from timeloom.core.corpora.load import load_corpus
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 from timeloom.core.score_cache import cached_path, store_scores
 from timeloom.core.scores import Scores
-from timeloom.core.store.export import export_documents
-from timeloom.core.store.gold import project_documents
-from timeloom.core.store.journal import Request, Step, apply, steps
-from timeloom.core.store.project import Project
 
 FIXTURE = Path(__file__).with_name("version-1.sqlite")
 
@@ -38,7 +38,7 @@ class Tab:
         self.look()
 
     def look(self):
-        self.seen = self.project.sheet(1, self.annotator).revision
+        self.seen = self.project.draft(1, self.annotator).revision
 
     def send(self, edit):
         self.last = Request(self.name, next(self.serials), 1, self.annotator, self.seen, edit)
@@ -62,7 +62,7 @@ def test_an_edit_sent_twice_counts_once(project):
     tab.send(link("burst BEFORE fled"))
     first = tab.last
     tab.send(link("burst AFTER fled"))
-    tab.send(Step("undo"))
+    tab.send(HistoryStep("undo"))
     apply(project, tab.last)
     apply(project, first)
     assert gold_labels(project) == {("burst", "fled"): "BEFORE"}
@@ -72,23 +72,23 @@ def test_an_edit_sent_twice_counts_once(project):
 def test_undo_and_redo_outlive_the_process_that_made_the_edits(project):
     tab = Tab(project)
     tab.send(link("burst BEFORE fled"))
-    before = project.sheet(1, "ana").decisions
+    before = project.draft(1, "ana").decisions
     tab.send(Judge("reject", mentions=("burst",)))
     later = Tab(Project(project.path), "later")
-    later.send(Step("undo"))
-    assert project.sheet(1, "ana").decisions == before
-    later.send(Step("undo"))
-    assert "nothing to undo" in later.send(Step("undo")).refusal
-    later.send(Step("redo"))
-    assert project.sheet(1, "ana").decisions == before
+    later.send(HistoryStep("undo"))
+    assert project.draft(1, "ana").decisions == before
+    later.send(HistoryStep("undo"))
+    assert "nothing to undo" in later.send(HistoryStep("undo")).refusal
+    later.send(HistoryStep("redo"))
+    assert project.draft(1, "ana").decisions == before
     later.send(mark("people"))
-    assert "nothing to redo" in later.send(Step("redo")).refusal
+    assert "nothing to redo" in later.send(HistoryStep("redo")).refusal
 
 
 def test_two_tabs_merge_what_they_can_and_refuse_the_rest(project):
     one, two = Tab(project, "one"), Tab(project, "two")
     one.send(link("burst BEFORE fled"))
-    assert "another tab" in two.send(Step("undo")).refusal
+    assert "another tab" in two.send(HistoryStep("undo")).refusal
     assert "another tab" in two.send(link("burst AFTER fled")).refusal
     assert "another tab" in two.send(Judge("reject", mentions=("fled",))).refusal
     assert two.send(link("burst VAGUE arrived")).refusal is None
@@ -101,8 +101,8 @@ def test_two_tabs_merge_what_they_can_and_refuse_the_rest(project):
 WRITER = """
 import sys
 from timeloom.core.annotation.edits import Mark
-from timeloom.core.store.journal import Request, apply
-from timeloom.core.store.project import Project
+from timeloom.core.annotation.store.journal import Request, apply
+from timeloom.core.annotation.store.project import Project
 project, first = Project(sys.argv[1]), int(sys.argv[2])
 for serial, start in enumerate(range(first, 4000, 4), 1):
     edit = Mark("mark", start, start + 1, "a")
@@ -113,7 +113,7 @@ for serial, start in enumerate(range(first, 4000, 4), 1):
 
 def test_processes_that_are_killed_lose_no_confirmed_edit(tmp_path):
     path = tmp_path / "p.sqlite"
-    Project(path, create=True).add([import_sheet(Document("a " * 2000))], "ana")
+    Project(path, create=True).add([import_draft(Document("a " * 2000))], "ana")
     command = [sys.executable, "-c", WRITER, path]
     writers = [subprocess.Popen([*command, first], stdout=subprocess.PIPE) for first in "02"]
     confirmed = set()
@@ -122,19 +122,19 @@ def test_processes_that_are_killed_lose_no_confirmed_edit(tmp_path):
             confirmed |= {int(writer.stdout.readline()) for _ in range(15)}
             writer.send_signal(signal.SIGKILL)
             confirmed |= set(map(int, writer.stdout))
-    assert confirmed <= {item.start for item in Project(path).sheet(1, "ana").mentions.values()}
+    assert confirmed <= {item.start for item in Project(path).draft(1, "ana").mentions.values()}
 
 
 def test_new_suggestions_leave_decisions_alone(project):
     tab = Tab(project)
     tab.send(link("burst BEFORE fled"))
-    sheet = project.sheet(1, "ana")
-    renewed = replace(sheet, suggestions=suggested("AFTER").suggestions)
+    draft = project.draft(1, "ana")
+    renewed = replace(draft, suggestions=suggested("AFTER").suggestions)
     with pytest.raises(TimeloomError, match="news labels"):
         project.suggest(1, "ana", replace(renewed, scheme=CLINICAL_SCHEME))
     project.suggest(1, "ana", renewed)
-    assert project.sheet(1, "ana").decisions == sheet.decisions
-    assert project.sheet(1, "ana").suggestions.relations[0].label == "AFTER"
+    assert project.draft(1, "ana").decisions == draft.decisions
+    assert project.draft(1, "ana").suggestions.relations[0].label == "AFTER"
     with pytest.raises(TimeloomError, match="edited while"):
         project.suggest(1, "ana", renewed)
 
@@ -143,14 +143,14 @@ def test_a_second_annotator_does_not_see_the_first(tmp_path):
     project = Project(tmp_path / "p.sqlite", create=True)
     project.add(
         [
-            import_sheet(
+            import_draft(
                 Document(TEXT, mentions=(replace(prediction().mentions[0], confidence=None),))
             )
         ],
         "ana",
     )
-    assert list(project.sheet(1, "ana").mentions) == ["burst"]
-    assert not project.sheet(1, "ben").suggestions.mentions
+    assert list(project.draft(1, "ana").mentions) == ["burst"]
+    assert not project.draft(1, "ben").suggestions.mentions
 
 
 def test_a_difference_is_settled_once(project):
@@ -158,7 +158,7 @@ def test_a_difference_is_settled_once(project):
     Tab(project, "other", "ben").send(link("burst AFTER fled"))
     assert gold_labels(project) == {}
     assert "1 difference" in next(export_documents(project)).notes[0]
-    (difference,) = Comparison(project.sheets(1)).differences
+    (difference,) = Comparison(project.drafts(1)).differences
     project.rule(1, {difference.topic: "ben"}, "cy")
     with pytest.raises(TimeloomError, match="cy has just settled"):
         project.rule(1, {difference.topic: "ana"}, "ana")
@@ -178,10 +178,10 @@ def test_a_project_is_a_corpus_of_what_was_reviewed(project):
 
 def test_deleting_erases_the_text_and_its_cached_scores(project, monkeypatch, tmp_path):
     monkeypatch.setenv("TIMELOOM_CACHE", str(tmp_path / "cache"))
-    project.add([import_sheet(Document("Another text stays."))], "ana")
+    project.add([import_draft(Document("Another text stays."))], "ana")
     tab = Tab(project)
     tab.send(mark("people"))
-    tab.send(Step("undo"))
+    tab.send(HistoryStep("undo"))
     store_scores(cached := cached_path("bundle", prediction(), False), Scores(prediction()))
     project.delete(1)
     (file,) = project.path.parent.iterdir()
@@ -252,6 +252,6 @@ def test_version_1_opens_with_everything_in_it(tmp_path):
     assert [(e.child, e.parent) for e in gold.tree] == [("flooded", "burst")]
     assert json.dumps([document.to_dict() for document in export_documents(project)])
     tab = Tab(project, "new")
-    tab.send(Step("redo"))
+    tab.send(HistoryStep("redo"))
     tab.send(Describe("describe", "e1", "STATE"))
-    assert project.sheet(1, "ana").mentions["e1"].text == "people"
+    assert project.draft(1, "ana").mentions["e1"].text == "people"

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from tests.core.timeline.timeline_stories import link, story
-from timeloom.core.algebra import CLINICAL, MATRES, NEWS, TIMEML
-from timeloom.core.closure import Closure, Link
 from timeloom.core.document import Document, Provenance, TreeEdge
 from timeloom.core.errors import TimeloomError
+from timeloom.core.relations.algebra import MATRES, TIMEML
+from timeloom.core.relations.closure import Closure, Link
 from timeloom.core.scores import PairScores
-from timeloom.core.timeline import sieve
+from timeloom.core.timeline import link_selection as sieve
 from timeloom.core.timeline.build import build_timeline, timeline_of, with_timeline
 from timeloom.core.timeline.evidence import ORDERS, Basis
 from timeloom.core.timeline.table import event_rows
@@ -75,7 +75,7 @@ def test_bounds_are_the_tightest_that_follow(links, kind, when, earliest, latest
 
 def test_the_least_confident_link_of_a_cycle_gives_way():
     links = link("a BEFORE b", 0.9), link("b BEFORE c", 0.6), link("c BEFORE a", 0.8)
-    timeline = build_timeline(story(DAYS, *links), NEWS)
+    timeline = build_timeline(story(DAYS, *links))
     assert [(lost.source, lost.target) for lost in timeline.overruled] == [("b", "c")]
     assert timeline.label("c", "b") == "BEFORE"
     assert timeline.at_least(0.85).label("c", "b") is None
@@ -83,12 +83,12 @@ def test_the_least_confident_link_of_a_cycle_gives_way():
 
 def test_a_person_outranks_a_certain_model():
     links = link("a BEFORE b", 1.0), link("b BEFORE c", 0.99), link("c BEFORE a", 0.01, PERSON)
-    assert build_timeline(story(DAYS, *links), NEWS).label("a", "c") == "AFTER"
+    assert build_timeline(story(DAYS, *links)).label("a", "c") == "AFTER"
 
 
 def test_a_persons_date_outranks_a_models():
     document = story(DAYS, link("a IS_INCLUDED Sunday", 1.0), a={"value": "2019-03"})
-    assert build_timeline(document, NEWS).bounds("a").when == "in Mar 2019"
+    assert build_timeline(document).bounds("a").when == "in Mar 2019"
 
 
 def test_a_persons_links_outrank_a_guessed_time_value():
@@ -103,12 +103,12 @@ def test_a_persons_links_outrank_a_guessed_time_value():
 )
 def test_no_model_orders_a_pair_that_a_person_left_open(chain):
     links = [link(item, 0.9) for item in chain] + [link("a VAGUE c", provenance=PERSON)]
-    assert build_timeline(story(DAYS, *links), NEWS, starts(("a", "c", 1))).label("a", "c") is None
+    assert build_timeline(story(DAYS, *links), starts(("a", "c", 1))).label("a", "c") is None
 
 
 def test_start_orders_chain_but_say_nothing_of_ends():
     scores = starts(("a", "b", 0.95), ("b", "c", 0.95), ("c", "d", 0.51))
-    timeline = build_timeline(story(DAYS, "c IS_INCLUDED Sunday"), NEWS, scores)
+    timeline = build_timeline(story(DAYS, "c IS_INCLUDED Sunday"), scores)
     assert timeline.label("a", "c") == "STARTS_BEFORE"
     assert timeline.label("c", "d") is None
     assert (timeline.bounds("a").latest, timeline.bounds("a").starts_by) == (None, "2024-05-12")
@@ -118,12 +118,12 @@ def test_a_minor_events_edge_is_weaker():
     tree = [TreeEdge("a", "b", "BEFORE", 0.9)]
     for main, label in ((True, "BEFORE"), (False, "AFTER")):
         document = story(DAYS, link("a AFTER b", 0.8), tree=tree, a={"main": main})
-        assert build_timeline(document, NEWS).label("a", "b") == label
+        assert build_timeline(document).label("a", "b") == label
 
 
 def test_a_models_past_includes_the_documents_own_day():
     links = link("a BEFORE DCT", 0.99), link("a IS_INCLUDED Sunday", 0.7), link("b AFTER DCT", 0.9)
-    timeline = build_timeline(story(DAYS, *links, date="2024-05-12"), NEWS)
+    timeline = build_timeline(story(DAYS, *links, date="2024-05-12"))
     assert timeline.bounds("a").when == "on 12 May 2024"
     assert timeline.label("a", "b") == "BEFORE"
 
@@ -138,13 +138,13 @@ def test_days_counted_from_an_origin_make_an_axis():
         day_9=day(8, mention="admitted"),
         day_3=day(2),
     )
-    timeline = build_timeline(document, CLINICAL)
+    timeline = build_timeline(document)
     assert timeline.label("admitted", "fever") == timeline.label("fever", "left") == "BEFORE"
     assert (timeline.bounds("fever").when, timeline.bounds("fever").earliest) == ("day 3", None)
     on_the_calendar = replace(
         document, date="2024-05-14", tree=(TreeEdge("left", "DCT", "BEFORE"),)
     )
-    assert build_timeline(on_the_calendar, CLINICAL).label("fever", "left") == "BEFORE"
+    assert build_timeline(on_the_calendar).label("fever", "left") == "BEFORE"
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,7 @@ def test_an_offset_is_named_from_its_origin(days, words):
 
 def test_rows_survive_json_with_their_start_orders():
     document = story(DAYS, "a IS_INCLUDED Sunday")
-    stored = with_timeline(document, build_timeline(document, NEWS, starts(("b", "a", 0.9))))
+    stored = with_timeline(document, build_timeline(document, starts(("b", "a", 0.9))))
     read = Document.from_dict(json.loads(json.dumps(stored.to_dict())))
     assert [row["id"] for row in read.extra["timeline"]] == ["b", "a", "c", "d"]
     assert with_timeline(read, timeline_of(read)).extra == stored.extra
@@ -190,7 +190,7 @@ def test_it_agrees_with_the_closure_on_random_links(section, monkeypatch):
         nodes = list(bare.by_id)
         words = [(dice.choice(TIMEML.labels), *dice.sample(nodes, 2)) for _ in range(22)]
         links = [link(f"{a} {label} {b}", dice.random()) for label, a, b in words]
-        timeline = build_timeline(replace(bare, relations=tuple(links)), TIMEML)
+        timeline = build_timeline(replace(bare, relations=tuple(links)))
         closure = Closure(ORDERS)
         assert all(closure.add(Link(*item.split())) for item in calendar)
         assert all(closure.add(Link(*kept[:3])) for kept in timeline.links)

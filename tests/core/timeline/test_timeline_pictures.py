@@ -7,20 +7,21 @@ import pytest
 from lxml import html
 
 from tests.core.timeline.timeline_stories import link, story
-from timeloom.core.algebra import MATRES, NEWS, TIMEML, TREE
-from timeloom.core.document import DCT, ROOT, Document, Provenance, TreeEdge
+from timeloom.core.assertion import decide_assertions
+from timeloom.core.document import DCT, ROOT, Assertion, Document, Provenance, TreeEdge
+from timeloom.core.metrics.timeline import TimelineCounts, timeline_counts
+from timeloom.core.relations.algebra import MATRES, NEWS, TIMEML, TREE
+from timeloom.core.render.arrangement import Arrangement, Tie
+from timeloom.core.render.date_axis import Ruler
+from timeloom.core.render.folding import MOST_NODES, fold_tree
+from timeloom.core.render.page import html_page
+from timeloom.core.render.scene import Text
+from timeloom.core.render.timeline_scene import timeline_scene
+from timeloom.core.render.tree_scene import DERIVED_NOTE, FOLD, tree_scene
 from timeloom.core.scores import NodeScores
-from timeloom.core.scoring.timeline import TimelineCounts, timeline_counts
 from timeloom.core.timeline.answer import answer
-from timeloom.core.timeline.arrangement import Arrangement, Tie
 from timeloom.core.timeline.build import build_timeline, timeline_of
-from timeloom.core.timeline.folding import MOST_NODES, fold_tree
-from timeloom.core.timeline.page import html_page
-from timeloom.core.timeline.ruler import Ruler
-from timeloom.core.timeline.scene import Text
-from timeloom.core.timeline.timeline_scene import timeline_scene
-from timeloom.core.timeline.tree_scene import DERIVED_NOTE, FOLD, tree_scene
-from timeloom.core.timeline.wording import Status, phrase, status
+from timeloom.core.timeline.phrases import phrase
 
 EVENTS = " ".join(f"[e{number}]" for number in range(10))
 TIMES = "{a=2024-05} {b=2024-05-12} {c=2024-05-13} {d=2024-05-14TEV} {then} {f=1999}"
@@ -36,7 +37,7 @@ def random_timeline(seed):
     for _ in range(dice.randrange(25)):
         source, target = dice.choice(bare.events).id, dice.choice([*bare.by_id, DCT, DCT])
         links.append(link(f"{source} {dice.choice(labels.labels)} {target}", dice.uniform(0.5, 1)))
-    return build_timeline(replace(bare, relations=tuple(links)), labels)
+    return build_timeline(replace(bare, relations=tuple(links)))
 
 
 def arranged(timeline, nodes=None):
@@ -130,9 +131,9 @@ def test_negated_and_hypothetical_events():
         spread={"modality": "may"},
         heal={"polarity": "POS", "modality": "will"},
     )
-    assert [status(document, event) for event in document.events] == [
-        *[Status.NEGATED] * 3,
-        *(Status.ASSERTED, Status.HYPOTHETICAL, Status.ASSERTED),
+    assert [event.status for event in decide_assertions(document).events] == [
+        *[Assertion.NEGATED] * 3,
+        *(Assertion.ASSERTED, Assertion.HYPOTHETICAL, Assertion.ASSERTED),
     ]
 
 
@@ -145,7 +146,7 @@ def test_what_has_ended_did_occur():
         **dict.fromkeys(("fever", "cough", "rash", "effusion", "pain"), guessed),
         itch=guessed | {"provenance": Provenance.PERSON},
     )
-    negated = [e.text for e in document.events if status(document, e) is Status.NEGATED]
+    negated = [e.text for e in decide_assertions(document).events if e.status is Assertion.NEGATED]
     assert negated == ["rash", "pain", "itch"]
 
 
@@ -157,8 +158,8 @@ def test_cues_overrule_a_model_but_not_a_person():
         close=guessed,
         go=guessed | {"provenance": Provenance.PERSON},
     )
-    found = [status(document, event) for event in document.events]
-    assert found == [Status.NEGATED, Status.HYPOTHETICAL, Status.ASSERTED]
+    found = [event.status for event in decide_assertions(document).events]
+    assert found == [Assertion.NEGATED, Assertion.HYPOTHETICAL, Assertion.ASSERTED]
 
 
 def test_a_date_in_the_clause_counts_for_predictions_only():
@@ -173,7 +174,7 @@ def test_a_date_in_the_clause_counts_for_predictions_only():
 
 def test_an_answer_reads_forwards_and_names_its_weakest_link():
     links = link("e1 AFTER e0", 0.9), link("e1 BEFORE e2", 0.6)
-    timeline = build_timeline(story(EVENTS, *links), NEWS)
+    timeline = build_timeline(story(EVENTS, *links))
     found = answer(timeline, "e2", "e0")
     assert (found.verb, found.weakest) == ("is after", 0.6)
     assert [(s.source.event, s.verb, s.target.event) for s in found.steps] == [
@@ -251,4 +252,4 @@ def test_scoring_counts_the_pairs_ordered_and_right():
     wanted = "e0 BEFORE e2", "e3 BEFORE e4", "e1 AFTER e2", "e4 BEFORE e5", "e0 VAGUE e1"
     counts = timeline_counts(story(EVENTS, *wanted), story(EVENTS, *said), NEWS)
     assert counts == TimelineCounts(pairs=4, ordered=3, right=2, vague=1, vague_ordered=1)
-    assert ((counts + counts).coverage, TimelineCounts().accuracy) == (0.75, 0)
+    assert ((counts + counts).ordered, TimelineCounts().accuracy) == (6, 0)

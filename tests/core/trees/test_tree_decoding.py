@@ -4,17 +4,17 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from timeloom.core.algebra import TREE
 from timeloom.core.constraints.pool import pool_trees
 from timeloom.core.constraints.priors import Priors
-from timeloom.core.constraints.report import Status
+from timeloom.core.constraints.report import ConstraintStatus
 from timeloom.core.constraints.settings import Constraint, Scope, Settings, TreeDecoder
 from timeloom.core.document import DCT, ROOT, Document, Kind, Mention, TreeEdge
 from timeloom.core.errors import TimeloomError
+from timeloom.core.relations.algebra import TREE
 from timeloom.core.scores import NodeScores, Scores
+from timeloom.core.trees.constraints import common_constraints
 from timeloom.core.trees.decode import decode_tree, decode_trees
 from timeloom.core.trees.grammar import allowed_labels, candidate_parents, parent_kind
-from timeloom.core.trees.steering import common_constraints
 
 EVEN = Constraint("STATE", "STATE", "OVERLAP", 0.4)
 CONSTRAINED = Settings(tree_constraints=(EVEN,), alpha=0.5, scope=Scope.INPUT)
@@ -107,7 +107,7 @@ def test_a_constraint_brings_the_share_within_theta():
     [outcome] = result.report.outcomes
     assert before > 0.8
     assert abs(after - 0.4) <= 0.05
-    assert (outcome.status, outcome.after.value) == (Status.MET, pytest.approx(after))
+    assert (outcome.status, outcome.after.value) == (ConstraintStatus.MET, pytest.approx(after))
     assert outcome.multiplier < 0 and result.report.converged
     assert len(result.report.changed) == len(set(result.edges) - set(result.baseline)) > 0
 
@@ -116,14 +116,17 @@ def test_theta_and_the_iteration_limit_are_the_pairs_own():
     loose = decode_tree(scored(300), replace(CONSTRAINED, theta=0.9), Priors(), None)
     assert loose.edges == loose.baseline and "already within" in loose.report.summary
     short = decode_tree(scored(300), replace(CONSTRAINED, alpha=1e-4), Priors(), None).report
-    assert (short.outcomes[0].status, short.iterations) == (Status.NOT_MET, 20)
+    assert (short.outcomes[0].status, short.iterations) == (ConstraintStatus.NOT_MET, 20)
 
 
 def test_a_short_text_is_constrained_only_with_the_pool_or_other_texts():
     text, others = scored(12), [scored(100, seed) for seed in (1, 2, 3)]
     pool = pool_trees(others)
     alone = decode_tree(text, CONSTRAINED, Priors(), pool)
-    assert alone.report.outcomes[0].status is Status.SKIPPED and alone.edges == alone.baseline
+    assert (
+        alone.report.outcomes[0].status is ConstraintStatus.SKIPPED
+        and alone.edges == alone.baseline
+    )
     pooled = decode_tree(text, replace(CONSTRAINED, scope=Scope.REFERENCE), Priors(), pool).report
     assert pooled.changed and pooled.outcomes[0].pool_after.pairs > 100
     together = decode_trees([text, *others], CONSTRAINED, Priors(), pool)[0].report
@@ -135,7 +138,7 @@ def test_priors_come_from_the_bundle_unless_given():
     priors = Priors({("STATE", "STATE", "OVERLAP"): 60, ("STATE", "STATE", "AFTER"): 40})
     assert decode_tree(scored(200), settings, priors, None).report.outcomes[0].prior == 0.6
     [unknown] = decode_tree(scored(200), settings, Priors(), None).report.outcomes
-    assert unknown.status is Status.SKIPPED
+    assert unknown.status is ConstraintStatus.SKIPPED
 
 
 def test_common_constraints_leave_out_root_and_rare_pairs():

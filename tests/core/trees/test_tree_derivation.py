@@ -2,9 +2,9 @@ import itertools
 import random
 from dataclasses import replace
 
-from timeloom.core.algebra import CLINICAL, MATRES, NEWS, TREE
-from timeloom.core.closure import Link, close
 from timeloom.core.document import Document, Kind, Mention, Provenance, Relation, TreeEdge
+from timeloom.core.relations.algebra import CLINICAL, MATRES, NEWS, TREE
+from timeloom.core.relations.closure import Link, close
 from timeloom.core.trees.derive import derive_tree, tree_labels
 from timeloom.core.trees.disagreement import disagreements
 

@@ -1,0 +1,181 @@
+"""Hold one annotator's decisions on one document, laid over the model's suggestions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+from timeloom.core.candidates import in_text_order
+from timeloom.core.document import (
+    DCT,
+    ROOT,
+    Document,
+    Kind,
+    Mention,
+    Provenance,
+    Relation,
+    TreeEdge,
+)
+from timeloom.core.errors import TimeloomError
+from timeloom.core.relations.algebra import CLINICAL, NEWS, TIMEML, LabelSet
+
+Item = Mention | Relation | TreeEdge
+TIME_TYPES = ("DATE", "TIME", "DURATION", "SET")
+
+
+class RefusedError(TimeloomError):
+    """An edit that can never be applied. The project itself is sound."""
+
+
+class Part(StrEnum):
+    MENTION = "mention"
+    LINK = "link"
+    EDGE = "edge"
+
+
+class Key(NamedTuple):
+    """What a decision is about. ``copy`` tells apart the links that a file gave one pair."""
+
+    part: Part
+    first: str
+    second: str = ""
+    copy: int = 0
+
+
+def pair_key(source: str, target: str) -> Key:
+    return Key(Part.LINK, min(source, target), max(source, target))
+
+
+def key_of(item: Item) -> Key:
+    if isinstance(item, Mention):
+        return Key(Part.MENTION, item.id)
+    if isinstance(item, Relation):
+        return pair_key(item.source, item.target)
+    return Key(Part.EDGE, item.child)
+
+
+def ends(item: Item) -> tuple[str, ...]:
+    """The mentions that an item needs."""
+    if isinstance(item, Mention):
+        return (item.id,)
+    return (item.source, item.target) if isinstance(item, Relation) else (item.child, item.parent)
+
+
+def keeping(document: Document, mentions: Iterable[Mention]) -> Document:
+    """The document with these mentions alone, and the links among them."""
+    kept = tuple(mentions)
+    names = {ROOT, DCT, *(mention.id for mention in kept)}
+    return replace(
+        document,
+        mentions=kept,
+        relations=tuple(link for link in document.relations if names.issuperset(ends(link))),
+        tree=tuple(edge for edge in document.tree if names.issuperset(ends(edge))),
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """A rejected item is kept, so that no later run of a model suggests it again."""
+
+    item: Item
+    rejected: bool = False
+
+
+# None withdraws a decision.
+Changes = dict[Key, Decision | None]
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """The choices that an annotator has, and how many sentences apart a pair is asked about."""
+
+    labels: LabelSet
+    event_types: tuple[str, ...]
+    sentence_reach: int
+
+    def inverse(self, label: str) -> str:
+        """As ``LabelSet.inverse``, for the further labels that an imported file may hold too."""
+        for labels in (self.labels, TIMEML):
+            if label in labels.meanings:
+                return labels.inverse(label)
+        return label
+
+
+NEWS_SCHEME = Scheme(
+    NEWS,
+    ("OCCURRENCE", "REPORTING", "STATE", "I_ACTION", "I_STATE", "ASPECTUAL", "PERCEPTION"),
+    1,
+)
+CLINICAL_SCHEME = Scheme(
+    CLINICAL, ("PROBLEM", "TEST", "TREATMENT", "OCCURRENCE", "CLINICAL_DEPT", "EVIDENTIAL"), 3
+)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """``decisions`` run from oldest to newest.
+
+    A person's mention also stands among the ``suggestions``, marked as a person's, when suggested
+    links need it. Until a draft is ``worked_on`` it gains no pairs, so an imported file comes back
+    as it went in.
+    """
+
+    suggestions: Document
+    scheme: Scheme = NEWS_SCHEME
+    decisions: Mapping[Key, Decision] = field(default_factory=dict, hash=False)
+    done: bool = False
+    worked_on: bool = False
+    revision: int = 0
+
+    @cached_property
+    def mentions(self) -> Mapping[str, Mention]:
+        """The person's mentions and the unreviewed ones, in text order."""
+        own = [item for item in self.accepted() if isinstance(item, Mention)]
+        return {item.id: item for item in in_text_order(own + self.unreviewed_mentions)}
+
+    @cached_property
+    def unreviewed_mentions(self) -> list[Mention]:
+        return [
+            mention
+            for mention in self.suggestions.mentions
+            if mention.provenance is not Provenance.PERSON and key_of(mention) not in self.decisions
+        ]
+
+    @property
+    def mentions_complete(self) -> bool:
+        """Whether a word outside every mention is known not to be one.
+
+        With no suggestions to go through, only the annotator can say that the text was read.
+        """
+        guided = any(item.provenance is not Provenance.PERSON for item in self.suggestions.mentions)
+        return not self.unreviewed_mentions and (self.done or guided)
+
+    def accepted(self) -> Iterator[Item]:
+        return (decision.item for decision in self.decisions.values() if not decision.rejected)
+
+    def holds(self, item: Item) -> bool:
+        """Whether every mention that the item needs is still there."""
+        return all(end in self.mentions or end in (DCT, ROOT) for end in ends(item))
+
+    def name(self, node: str) -> str:
+        return f"“{self.mentions[node].text}”" if node in self.mentions else _NAMES.get(node, node)
+
+    def fresh_ids(self) -> dict[Kind, Iterator[str]]:
+        """Ids that nothing on the draft has had."""
+        used = [*self.suggestions.by_id]
+        used += [end for decision in self.decisions.values() for end in ends(decision.item)]
+        return {Kind.EVENT: _numbered("e", used), Kind.TIME: _numbered("t", used)}
+
+
+_NAMES = {DCT: "the document date", ROOT: "the root"}
+
+
+def _numbered(letter: str, used: list[str]) -> Iterator[str]:
+    found = (re.fullmatch(rf"{letter}([0-9]{{1,18}})", name) for name in used)
+    highest = max((int(match[1]) for match in found if match), default=0)
+    return (f"{letter}{number}" for number in count(highest + 1))

@@ -1,0 +1,124 @@
+"""Say whether each pair of a draft is open, decided, inferred or rejected."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from timeloom.core.annotation.draft import Draft, Key, Part, key_of, pair_key
+from timeloom.core.annotation.facts import Facts
+from timeloom.core.candidates import candidate_pairs
+from timeloom.core.document import (
+    DCT,
+    ROOT,
+    Document,
+    Kind,
+    Mention,
+    Provenance,
+    Relation,
+    TreeEdge,
+)
+from timeloom.core.relations.algebra import VAGUE
+from timeloom.core.trees.grammar import DEPENDS_ON
+
+
+class Standing(StrEnum):
+    OPEN = "open"
+    PERSON = "person"
+    INFERRED = "inferred"
+    REJECTED = "rejected"
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """``label`` is the person's or the inferred one. It and ``suggestion`` read from source."""
+
+    source: str
+    target: str
+    standing: Standing
+    label: str | None = None
+    suggestion: Relation | None = None
+
+
+class ReviewProgress(NamedTuple):
+    settled: int
+    total: int
+
+
+class PairStates:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.facts = Facts(draft)
+
+    @cached_property
+    def pairs(self) -> dict[Key, Pair]:
+        draft = self.draft
+        suggested = {
+            key_of(link): link for link in draft.suggestions.relations if draft.holds(link)
+        }
+        ends = {key: (link.source, link.target) for key, link in suggested.items()}
+        if draft.worked_on:
+            mentions, reach = list(draft.mentions.values()), draft.scheme.sentence_reach
+            dct = VAGUE in draft.scheme.labels.meanings
+            sentences = draft.suggestions.sentences
+            for pair in candidate_pairs(mentions, sentences, reach, dct=dct):
+                ends.setdefault(pair_key(*pair), pair)
+        for key, decision in draft.decisions.items():
+            if isinstance(link := decision.item, Relation) and draft.holds(link):
+                ends.setdefault(key, (link.source, link.target))
+        return {key: self._pair(key, *pair, suggested.get(key)) for key, pair in ends.items()}
+
+    def reviewed(self) -> Document:
+        """What a person decided and what follows from it, with links in text order."""
+        draft = self.draft
+        places = {name: place for place, name in enumerate([*draft.mentions, DCT])}
+        relations = []
+        for pair in self.pairs.values():
+            if pair.label is None:
+                continue
+            link = Relation(pair.source, pair.target, pair.label)
+            if places.get(link.source, -1) > places.get(link.target, -1):
+                link = Relation(link.target, link.source, draft.scheme.inverse(link.label))
+            relations.append(replace(link, provenance=Provenance(pair.standing)))
+        own = {item.id for item in draft.accepted() if isinstance(item, Mention)}
+        mentions = tuple(item for item in draft.mentions.values() if item.id in own)
+        tree = [item for item in draft.accepted() if isinstance(item, TreeEdge)]
+        if tree and draft.worked_on:
+            # The grammar leaves a time no choice, so nobody is asked about it.
+            tree += [
+                TreeEdge(item.id, ROOT, DEPENDS_ON, provenance=Provenance.INFERRED)
+                for item in mentions
+                if item.kind is Kind.TIME and Key(Part.EDGE, item.id) not in draft.decisions
+            ]
+        return replace(
+            draft.suggestions,
+            mentions=mentions,
+            relations=tuple(relations),
+            tree=tuple(tree),
+            notes=(),
+        )
+
+    def progress(self) -> dict[Part, ReviewProgress]:
+        draft = self.draft
+        total = len(draft.mentions)
+        closed = sum(pair.standing is not Standing.OPEN for pair in self.pairs.values())
+        events = [item.id for item in draft.mentions.values() if item.kind is Kind.EVENT]
+        attached = sum(Key(Part.EDGE, name) in draft.decisions for name in events)
+        return {
+            Part.MENTION: ReviewProgress(total - len(draft.unreviewed_mentions), total),
+            Part.LINK: ReviewProgress(closed, len(self.pairs)),
+            Part.EDGE: ReviewProgress(attached, len(events)),
+        }
+
+    def _pair(self, key: Key, source: str, target: str, suggestion: Relation | None) -> Pair:
+        decision = self.draft.decisions.get(key)
+        if decision is None:
+            label = self.facts.label(source, target)
+            standing = Standing.INFERRED if label else Standing.OPEN
+            return Pair(source, target, standing, label, suggestion)
+        if decision.rejected or not isinstance(link := decision.item, Relation):
+            return Pair(source, target, Standing.REJECTED, None, suggestion)
+        label = link.label if link.source == source else self.draft.scheme.inverse(link.label)
+        return Pair(source, target, Standing.PERSON, label, suggestion)

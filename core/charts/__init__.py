@@ -1,0 +1,1 @@
+"""Charts of evaluation and tuning results."""

@@ -1,0 +1,1 @@
+"""Score systems on labelled sets, and sort their errors."""

@@ -1,0 +1,64 @@
+"""Read and write constraints as CSV."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from timeloom.core.constraints.settings import Constraint
+from timeloom.core.constraints.vocabulary import Vocabulary, canonical
+from timeloom.core.errors import TimeloomError
+from timeloom.core.files.csv_reading import read_number, read_rows
+from timeloom.core.files.csv_writing import table_to_csv
+
+HEADER = ("source_type", "target_type", "relation", "prior")
+
+
+def read_constraints(path: Path, vocabulary: Vocabulary | None = None) -> tuple[Constraint, ...]:
+    try:
+        data = Path(path).read_bytes()
+    except OSError as error:
+        raise TimeloomError(f"Cannot read the constraints file {path}: {error.strerror}.") from None
+    return constraints_from_csv(data, str(path), vocabulary)
+
+
+def constraints_from_csv(
+    data: bytes, name: str, vocabulary: Vocabulary | None = None
+) -> tuple[Constraint, ...]:
+    """With a vocabulary, an unknown type or label is refused with its row."""
+    header, rows = read_rows(data, name)
+    if missing := [column for column in HEADER if column not in header]:
+        raise TimeloomError(
+            f"{name} has no column {missing[0]!r}. Its first row must be {','.join(HEADER)}."
+        )
+    found: dict[tuple[str, str, str], tuple[int, Constraint]] = {}
+    for number, row in rows:
+        try:
+            constraint = _constraint(row, vocabulary)
+            first, earlier = found.setdefault(constraint.triplet, (number, constraint))
+            if earlier != constraint:
+                raise TimeloomError(f"Row {first} gives {constraint} another prior.")
+        except TimeloomError as error:
+            raise TimeloomError(f"{name}, row {number}: {error}") from None
+    return tuple(constraint for _, constraint in found.values())
+
+
+def constraints_to_csv(constraints: Iterable[Constraint]) -> str:
+    return table_to_csv(HEADER, [(*item.triplet, item.prior) for item in constraints])
+
+
+def _constraint(row: Mapping[str, str], vocabulary: Vocabulary | None) -> Constraint:
+    if empty := [column for column in HEADER[:3] if not row[column]]:
+        raise TimeloomError(f"The {empty[0]} is empty.")
+    prior = read_number(row["prior"])
+    if row["prior"] and (prior is None or not 0 <= prior <= 1):
+        raise TimeloomError(
+            f"The prior is {row['prior']!r:.40}. Give a number from 0 to 1 or a percentage, or "
+            "leave it empty for the model's own."
+        )
+    spell = vocabulary.spell if vocabulary else canonical
+    source, target, relation = (spell(row[column]) for column in HEADER[:3])
+    constraint = Constraint(source, target, relation, prior)
+    if vocabulary:
+        vocabulary.check(constraint)
+    return constraint

@@ -1,1 +1,0 @@
-"""Tables of pair scores from any other system."""

@@ -1,0 +1,1 @@
+"""Compare one prediction with its gold document, as counts that add up."""

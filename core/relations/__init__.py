@@ -1,0 +1,1 @@
+"""Label sets, closure, composition and repair."""

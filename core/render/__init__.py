@@ -1,0 +1,1 @@
+"""Lay out and draw timelines and trees, as scenes, SVG and HTML."""

@@ -1,0 +1,123 @@
+"""One self-contained page for a document: its timeline, tree, events and text. It loads nothing."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from string import Template
+
+from timeloom.core.document import Document, Kind, Mention
+from timeloom.core.files.messages import counted
+from timeloom.core.render.folding import fold_tree
+from timeloom.core.render.palette import GREY, THEMES, type_colour
+from timeloom.core.render.svg import literal, scene_svg
+from timeloom.core.render.timeline_scene import in_parts, opens_on_main_events, timeline_scene
+from timeloom.core.render.tree_scene import DERIVED_NOTE, tree_scene
+from timeloom.core.timeline.axis import value_label
+from timeloom.core.timeline.evidence import is_derived
+from timeloom.core.timeline.phrases import in_words
+from timeloom.core.timeline.rows import timeline_rows
+from timeloom.core.timeline.timeline import Timeline
+
+
+def html_page(document: Document) -> str:
+    timeline = document.timeline
+    document = timeline.document
+    script = _asset("page.js")
+    date = f"Dated {value_label(document.date[:10])}" if document.date else "No document date"
+    counts = f"{counted(len(document.events), 'event')}, {counted(len(document.times), 'time')}"
+    return Template(_asset("page.html")).substitute(
+        title=literal(document.id),
+        summary=f"{date} &middot; {counts}",
+        notes="".join(f'<p class="note">{literal(note)}</p>' for note in document.notes),
+        timeline=_timeline(timeline),
+        tree=_tree(document),
+        text="".join(_text(document)),
+        rows="".join(_rows(timeline)),
+        style=_theme_variables() + _asset("page.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _timeline(timeline: Timeline) -> str:
+    events = timeline.document.events
+    if not events:
+        return '<p class="note">No events were found.</p>'
+
+    def pictures(shown: Sequence[Mention]) -> str:
+        parts = in_parts(shown)
+        return "".join(
+            (f"<h3>Part {number} of the text</h3>" if len(parts) > 1 else "")
+            + f'<div class="picture">{scene_svg(timeline_scene(timeline, part))}</div>'
+            for number, part in enumerate(parts, 1)
+        )
+
+    main = [event for event in events if event.main is not False]
+    if not opens_on_main_events(events):
+        return pictures(events)
+    return _switch("timeline", pictures(main), pictures(events), len(events) - len(main))
+
+
+def _tree(document: Document) -> str:
+    if not document.tree:
+        return '<p class="note">This document has no tree.</p>'
+
+    def picture(*, minor: bool) -> str:
+        scene = tree_scene(document, fold_tree(document, minor=minor), buttons=False)
+        return f'<div class="picture">{scene_svg(scene)}</div>'
+
+    note = f'<p class="note">{DERIVED_NOTE}</p>' if any(map(is_derived, document.tree)) else ""
+    if not (minor := sum(event.main is False for event in document.events)):
+        return note + picture(minor=True)
+    return note + _switch("tree", picture(minor=False), picture(minor=True), minor)
+
+
+def _switch(name: str, main: str, everything: str, minor: int) -> str:
+    return (
+        f'<input type="checkbox" id="all-{name}">'
+        f'<label for="all-{name}">Show {counted(minor, "minor event")}</label>'
+        f'<div class="main">{main}</div><div class="all">{everything}</div>'
+    )
+
+
+def _text(document: Document) -> Iterator[str]:
+    """The whole text. Of two mentions that overlap, the first is marked."""
+    done = 0
+    for mention in sorted(document.mentions, key=lambda mention: mention.start):
+        if mention.start >= done:
+            colour = type_colour(mention.type) if mention.kind is Kind.EVENT else GREY
+            tip = mention.value or in_words(mention.type)
+            yield literal(document.text[done : mention.start])
+            yield (
+                f'<mark class="{mention.kind}" data-id="{literal(mention.id)}" '
+                f'title="{literal(tip)}" style="--type:{colour}">{literal(mention.text)}</mark>'
+            )
+            done = mention.end
+    yield literal(document.text[done:])
+
+
+def _rows(timeline: Timeline) -> Iterator[str]:
+    for row in timeline_rows(timeline):
+        when = row["when"] or ("no date" if row["placed"] else "not placed")
+        type_ = in_words(timeline.document.by_id[row["id"]].type)
+        cells = (when, row["phrase"], type_, "" if row["status"] == "asserted" else row["status"])
+        yield f'<tr data-id="{literal(row["id"])}">'
+        yield from (f"<td>{literal(cell)}</td>" for cell in cells)
+        yield "</tr>"
+
+
+def _theme_variables() -> str:
+    light, dark = (
+        "".join(f"--tl-{name[1:]}:{colour};" for name, colour in THEMES[theme].items())
+        for theme in ("light", "dark")
+    )
+    return f":root{{{light}}}@media screen and (prefers-color-scheme:dark){{:root{{{dark}}}}}\n"
+
+
+@cache
+def _asset(name: str) -> str:
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")

@@ -1,0 +1,1 @@
+"""Import tables of pair scores from any other system."""

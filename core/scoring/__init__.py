@@ -1,1 +1,0 @@
-"""Scores against gold, as addable counts."""

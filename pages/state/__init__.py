@@ -1,0 +1,1 @@
+"""Keep each visitor's choices and results between runs of a page."""

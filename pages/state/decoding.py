@@ -1,0 +1,120 @@
+"""Decode for a page when a setting has moved, and say what the move did."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+
+import streamlit as st
+
+from timeloom.core.bundle import Bundle, text_digest
+from timeloom.core.constraints.bias import Bias
+from timeloom.core.constraints.report import ConstraintStatus, Report
+from timeloom.core.constraints.settings import Settings
+from timeloom.core.decode import Decoded
+from timeloom.core.files.messages import counted
+from timeloom.core.scores import Scores
+from timeloom.pages.state import session
+from timeloom.pages.state.model_runs import InputText, scores_of
+from timeloom.pages.widgets import messages
+
+_SYMBOLS = {"alpha": "α", "gamma": "γ", "theta": "θ"}
+_NOT_ABOUT_LABELS = ("day_first", "tree_constraints", "tree_decoder")
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    bundle: Bundle
+    source: InputText
+    settings: Settings
+    bias: Bias | None
+    scores: Scores
+    decoded: Decoded
+    move: str = ""
+
+    @property
+    def subject(self) -> str:
+        """Changes when the mentions do, so that a view knows when to forget its zoom."""
+        digest = text_digest(self.source.document.text)
+        return f"{self.bundle.fingerprint}-{digest}-{self.source.keep_mentions}"
+
+
+def solve(
+    slot: str, source: InputText, *, bias: Bias | None = None, timeline: bool = True
+) -> Solved:
+    """The source under the visitor's model and settings. Each ``slot`` remembers one result."""
+    pipeline, settings = session.current_pipeline(), session.current_settings()
+    scores = scores_of(pipeline, source)
+    last: Solved | None = st.session_state.get(f"{slot}.solved")
+    if last and (last.bundle, last.source) != (pipeline.bundle, source):
+        last = None
+    if last and (last.settings, last.bias) == (settings, bias):
+        return last
+    decoded = pipeline.solve(scores, settings, bias=bias, timeline=timeline)
+    move = _move(last, settings, bias, decoded) if last and decoded.report.pairs else ""
+    solved = Solved(pipeline.bundle, source, settings, bias, scores, decoded, move)
+    st.session_state[f"{slot}.solved"] = solved
+    return solved
+
+
+def show_notes(solved: Solved) -> None:
+    """What a reader of any result must know, in a container that is always there."""
+    with st.container(gap="xsmall", key="notes"):
+        if solved.bundle.notice:
+            messages.warning(solved.bundle.notice)
+        if notes := solved.decoded.document.notes:
+            messages.info("\n".join(notes))
+
+
+def show_summary(solved: Solved) -> None:
+    report = solved.decoded.report
+    with st.container(key="summary"):
+        if solved.scores.pairs is None:
+            messages.info("This model builds a tree only. It has no pair labels to constrain.")
+            return
+        short = any(
+            item.status in (ConstraintStatus.NOT_MET, ConstraintStatus.INFEASIBLE)
+            for item in report.outcomes
+        )
+        say = messages.warning if short or not report.converged else messages.info
+        say(" ".join(filter(None, (report.summary, _hint(report), solved.move))))
+
+
+def _hint(report: Report) -> str:
+    if report.pairs and not report.outcomes:
+        return "To try constraints, choose Paper on the left."
+    return "Try a larger α, γ or θ." if report.trace and not report.converged else ""
+
+
+def _move(last: Solved, settings: Settings, bias: Bias | None, decoded: Decoded) -> str:
+    moved = [
+        _describe(name, getattr(last.settings, name), getattr(settings, name))
+        for name in (item.name for item in fields(Settings))
+        if getattr(last.settings, name) != getattr(settings, name) and name not in _NOT_ABOUT_LABELS
+    ]
+    moved += ["simulated bias"] if bias != last.bias else []
+    if not moved:
+        return ""
+    before, after = last.decoded.document.relations, decoded.document.relations
+    flips = sum(old.label != new.label for old, new in zip(before, after, strict=True))
+    lead = f"Your last move ({', '.join(moved)}) changed"
+    if flips:
+        return f"{lead} {counted(flips, 'label')}."
+    return f"{lead} no label: {_why_not(last.decoded.report, decoded.report)}."
+
+
+def _describe(name: str, old: object, new: object) -> str:
+    if name in _SYMBOLS:
+        return f"{_SYMBOLS[name]} {old:g} → {new:g}"
+    return "consistency" if name == "consistent" else name.replace("_", " ")
+
+
+def _why_not(before: Report, after: Report) -> str:
+    if not before.outcomes and not after.outcomes:
+        return "no constraint is on"
+    old, new = (
+        {item.constraint.triplet: item.multiplier for item in report.outcomes if item.multiplier}
+        for report in (before, after)
+    )
+    if old == new:
+        return "the multipliers came out as before" if new else "every multiplier is still zero"
+    return "the multipliers moved, but overturned nothing more in this text"

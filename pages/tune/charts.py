@@ -1,0 +1,114 @@
+"""The grid as a heat map, each constraint's gain, and dev against test."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from timeloom.core.render.palette import (
+    BLUE,
+    GREY,
+    ORANGE,
+)
+from timeloom.core.tuning.analysis import Effect, Point
+from timeloom.core.tuning.selection import Selection
+from timeloom.core.tuning.tables import triplet_name
+
+_SETS = alt.Scale(domain=["Dev", "Test"], range=[BLUE, ORANGE])
+_LEGEND = alt.Legend(orient="top", title=None)
+
+
+def show_grid(selection: Selection, measure: str) -> None:
+    """One panel for each θ, on one colour scale that is centred on the baseline."""
+    rows = pd.DataFrame(
+        {
+            "α": cell.settings.alpha,
+            "γ": cell.settings.gamma,
+            "θ": cell.settings.theta,
+            measure: round(100 * cell.f1, 2),
+            "gain": round(100 * (cell.f1 - selection.start.f1), 2),
+            "converged": cell.converged,
+            "shown": f"{100 * cell.f1:.1f}{'' if cell.converged else '*'}",
+            "chosen": cell.settings == selection.best.settings,
+        }
+        for cell in selection.cells
+    )
+    reach = max(float(rows["gain"].abs().max()), 0.5)
+    # Fixed light colours, so that dark figures read on them in either theme.
+    scale = alt.Scale(
+        domain=[-reach, 0, reach], range=["#eaa36b", "#eceff3", "#63aee0"], interpolate="rgb"
+    )
+    panels = rows.groupby("θ")
+    for column, (theta, panel) in zip(st.columns(panels.ngroups), panels, strict=True):
+        cells = alt.Chart(panel, title=f"θ = {theta}").encode(
+            x=alt.X("α:O", axis=alt.Axis(labelAngle=0)),
+            y=alt.Y("γ:O", axis=alt.Axis(titleAngle=0)),
+            tooltip=["α", "γ", "θ", measure, "gain", "converged"],
+        )
+        tiles = cells.mark_rect().encode(color=alt.Color("gain:Q", scale=scale, legend=None))
+        chosen = cells.transform_filter("datum.chosen").mark_rect(
+            filled=False, stroke="#1c2530", strokeWidth=2.5
+        )
+        figures = cells.mark_text(color="#1c2530").encode(text="shown")
+        column.altair_chart(tiles + chosen + figures, height=210)
+
+
+def show_gains(dev: Effect, test: Effect | None, measure: str) -> None:
+    rows = pd.DataFrame(
+        {"constraint": triplet_name(item.constraint), "set": name, "gain": 100 * item.gain}
+        for name, effect in (("Dev", dev), ("Test", test))
+        for item in (effect.contributions if effect else ())
+    )
+    bars = (
+        alt.Chart(rows)
+        .mark_bar()
+        .encode(
+            x=alt.X("gain:Q", title=f"Gain in {measure}, in points", axis=alt.Axis(tickCount=8)),
+            y=alt.Y("constraint:N", title=None, sort=None, axis=alt.Axis(labelLimit=300)),
+            yOffset="set:N",
+            color=alt.Color("set:N", scale=_SETS, legend=_LEGEND),
+            tooltip=["constraint", "set", alt.Tooltip("gain:Q", format="+.2f")],
+        )
+    )
+    zero = alt.Chart().mark_rule(color=GREY).encode(x=alt.datum(0))
+    st.altair_chart(bars + zero, height=110 + 38 * len(dev.contributions))
+
+
+def show_curve(points: Sequence[Point], measure: str) -> None:
+    rows = pd.DataFrame(
+        {
+            "top": point.top,
+            "set": name,
+            measure: 100 * score,
+            "last": f"{item.source_type}, {item.target_type}" if item else "no constraints",
+            "kept": point.kept,
+        }
+        for point in points
+        for item in [point.candidate]
+        for name, score in (("Dev", point.dev), ("Test", point.test))
+        if score is not None
+    )
+    across = alt.X(
+        "top:Q",
+        title="Type pairs offered to greedy selection",
+        axis=alt.Axis(values=[point.top for point in points], format="d"),
+        scale=alt.Scale(domain=[0, max(len(points) - 1, 1)], nice=False),
+    )
+    lines = (
+        alt.Chart(rows)
+        .mark_line(point=True)
+        .encode(
+            x=across,
+            y=alt.Y(f"{measure}:Q", scale=alt.Scale(zero=False, padding=12)),
+            color=alt.Color("set:N", scale=_SETS, legend=_LEGEND),
+            tooltip=["top", "last", "kept", "set", alt.Tooltip(f"{measure}:Q", format=".2f")],
+        )
+    )
+    passing = sum(bool(point.candidate and point.candidate.passes) for point in points)
+    edge = alt.Chart(pd.DataFrame({"top": [min(passing + 0.5, len(points) - 1)]}))
+    st.altair_chart(
+        lines + edge.mark_rule(color=GREY, strokeDash=[4, 4]).encode(x=across), height=320
+    )
