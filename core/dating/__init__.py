@@ -1,0 +1,1 @@
+"""Give each event its date, from the times of its text."""
