@@ -1,9 +1,10 @@
-"""A set of labelled documents."""
+"""Hold a set of labelled documents, and say what it annotates."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from timeloom.core.bundle import Bundle
 from timeloom.core.candidates import in_text_order
@@ -15,12 +16,24 @@ SPLITS = ("train", "dev", "test")
 ALL = "all"
 
 
+class Layer(StrEnum):
+    """Something that a corpus annotates, and so can be scored on."""
+
+    EVENTS = "events"
+    TIMES = "times"
+    RELATIONS = "relations"
+    DATES = "dates"
+    ASSERTION = "assertion"
+    ORDER = "order"  # of the timeline's rows
+
+
 @dataclass(frozen=True)
 class Corpus:
     """Relations run in text order, with DCT as a target, and a pair has at most one.
 
     In a ``dense`` corpus every candidate pair is labelled, so a predicted pair that it lacks is
-    wrong. In any other, an unlabelled pair is unknown.
+    wrong. In any other, an unlabelled pair is unknown. A corpus that lists its ``layers`` is scored
+    on those alone, and any other on whatever its documents hold.
     """
 
     name: str
@@ -30,6 +43,12 @@ class Corpus:
     dense: bool = False
     model_labelled: bool = False
     notes: tuple[str, ...] = ()
+    layers: frozenset[Layer] | None = None
+
+    def annotates(self, layer: Layer) -> bool:
+        if self.layers is None:
+            return layer not in (Layer.ASSERTION, Layer.ORDER)
+        return layer in self.layers
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,15 +1,19 @@
-"""Labelled documents by a corpus's name, or from the user's own files."""
+"""Load labelled documents by a corpus's name, or from the user's own files."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from timeloom.core.corpora import timebank, trees
+from timeloom.core.corpora import ecb, genres, timebank, trees
 from timeloom.core.corpora.corpus import ALL, SPLITS, Corpus
 from timeloom.core.corpora.maccrobat import load_maccrobat
+from timeloom.core.corpora.meantime import INSTANCES, load_meantime
+from timeloom.core.corpora.timeset import load_timeset
+from timeloom.core.corpora.wikiwars import load_wikiwars
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.data_folder import AQUAINT, MATRES_PLATINUM, PLATINUM, TIMEBANK
 from timeloom.core.files.paths import data_folder
@@ -19,11 +23,13 @@ SAMPLES = "samples"
 
 class _Named(NamedTuple):
     load: Callable[[str], Corpus]
-    needs: tuple[str, ...]
+    # Paths under the data folder, or absolute ones.
+    needs: tuple[str | Path, ...]
     splits: tuple[str, ...] = SPLITS
 
 
 _SPLIT_TIMEBANK = (TIMEBANK, "timebank-dense")
+_GENRES = (genres.FOLDER / "train",)
 _NAMED = {
     "timebank-dense": _Named(timebank.load_dense, _SPLIT_TIMEBANK),
     "timebank": _Named(timebank.load_timebank, _SPLIT_TIMEBANK),
@@ -37,6 +43,14 @@ _NAMED = {
     "tdt-expert": _Named(trees.load_tdt_expert, (*_SPLIT_TIMEBANK, "tdt")),
     "tdg": _Named(trees.load_tdg, ("tdg/dev.txt",)),
     "maccrobat": _Named(load_maccrobat, ("maccrobat",)),
+    "genres": _Named(genres.load_genres, _GENRES),
+    "genres-news": _Named(partial(genres.load_genres, model="news"), _GENRES),
+    "genres-clinical": _Named(partial(genres.load_genres, model="clinical"), _GENRES),
+    "eventstoryline": _Named(ecb.load_eventstoryline, ("eventstoryline",), ("train", "dev")),
+    "ecbplus": _Named(ecb.load_ecbplus, (ecb.SENTENCE_LIST,), ("train", "dev")),
+    "meantime": _Named(load_meantime, (INSTANCES,), ("dev",)),
+    "wikiwars": _Named(load_wikiwars, ("wikiwars",)),
+    "timeset": _Named(load_timeset, ("timeset",), ("dev",)),
 }
 
 
@@ -57,7 +71,10 @@ def load_corpus(name_or_path: str | Path, split: str | None = None) -> Corpus:
         raise TimeloomError(f"There is no split {split!r}; use {', '.join(SPLITS)} or {ALL}.")
     if isinstance(name_or_path, str) and (named := _NAMED.get(name_or_path.lower())):
         if split not in (*named.splits, ALL):
-            raise TimeloomError(f"{name_or_path} is a test set, and has no {split} split.")
+            if named.splits == ("test",):
+                raise TimeloomError(f"{name_or_path} is a test set, and has no {split} split.")
+            choices = ", ".join(named.splits)
+            raise TimeloomError(f"{name_or_path} has no {split} split; use {choices} or {ALL}.")
         return named.load(split)
     from timeloom.core.corpora import user_data as own
 
