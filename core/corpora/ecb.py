@@ -107,7 +107,7 @@ def _clustered_story(relative: str, name: str, topic: int, sentences: set[int]) 
     file = CatFile(relative, has_address=name.endswith("plus"))
     clusters = {key: f"{name}/i{target}" for _, key, target in file.links("INTRA_DOC_COREF")}
     for link, key, target in file.links("CROSS_DOC_COREF"):
-        clusters[key] = file.markables[target].get("instance_id") or link.attrib["note"]
+        clusters[key] = file.markables[target].get("instance_id") or link.get("note", "")
     mentions = tuple(
         replace(mention, extra={"cluster": clusters.get(key, f"{name}/{mention.id}")})
         if mention.kind is Kind.EVENT
