@@ -26,8 +26,9 @@ _OPTIONAL = {
     shape: [entry.name for entry in fields(shape) if entry.name not in (*_ALWAYS_HELD, "extra")]
     for shape in (Mention, Relation, TreeEdge)
 }
-# These only number things within one format's file.
+# These only number things within one format's file, or record how a result was reached.
 _BOOKKEEPING = {"id", "eiid", "lid", "trigger", "equivalence", "unplaced_edges", "dct_edge"}
+_BOOKKEEPING |= {"blocks", "dating"}
 _PHRASES = {
     "date": "the document's date",
     "tree": "the dependency tree",

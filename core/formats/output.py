@@ -1,4 +1,4 @@
-"""Where written documents go: standard output, or files of their own in a folder."""
+"""Write documents to standard output, or to files of their own in a folder."""
 
 from __future__ import annotations
 
@@ -14,14 +14,15 @@ from typing import Self
 
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
-from timeloom.core.files.atomic import write_atomically
 from timeloom.core.files.messages import Warn, to_stderr
+from timeloom.core.files.replacing import KEPT_FOLDER, write_output
 from timeloom.core.formats.registry import Stream, output_format, write_document
 
 _UNSAFE = re.compile(r"[^\w.+,=@() -]|\.\.+")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 _MAX_STEM_BYTES = 150
 _MAX_WARNINGS = 1_000
+_MAX_REPLACED_NAMED = 5
 
 
 class Output:
@@ -39,6 +40,8 @@ class Output:
         self._warned: dict[str, int] = {}
         self._counts: dict[str, int] = {}
         self._held: bytes | None = None
+        self._ascii_rows: list[bytes] | None = []
+        self._replaced = 0
         self._inputs: set[str] = set()
         if out is None and len(self.format.written) > 1:
             raise TimeloomError(
@@ -59,6 +62,10 @@ class Output:
     ) -> None:
         if self._held is not None and error is None:
             _print(self._held)
+        if self._ascii_rows:
+            _print(b"".join(self._ascii_rows))
+        if self.out and (unnamed := self._replaced - _MAX_REPLACED_NAMED) > 0:
+            self._warn(f"Replaced {unnamed:,} more, all kept in {self.out / KEPT_FOLDER}.")
         for warning, count in self._warned.items():
             if count > 1:
                 self._warn(f"Also in {count - 1:,} more: {warning}")
@@ -92,7 +99,7 @@ class Output:
         if self.out is not None:
             stem = stem or self.reserve(document.id)
             for suffix, content in export.files.items():
-                write_atomically(self.out / (stem + suffix), content)
+                write_output(self.out / (stem + suffix), content, self._mention_replaced)
         else:
             self._stream(*export.files.values())
         self.written += 1
@@ -101,10 +108,27 @@ class Output:
         if self.format.stream is Stream.JOINED:
             _print(content)
         elif self.format.stream is Stream.ROWS:
-            _print(content.partition(b"\n")[2] if self.written else content.removeprefix(BOM_UTF8))
+            self._rows(
+                content.partition(b"\n")[2] if self.written else content.removeprefix(BOM_UTF8)
+            )
         else:
             # Held back, so that a second document is refused before anything is printed.
             self._held = content
+
+    def _rows(self, rows: bytes) -> None:
+        """Hold rows back until it is known whether Excel needs a byte-order mark before them."""
+        if self._ascii_rows is None or sys.stdout.isatty():
+            _print(rows)
+        elif rows.isascii():
+            self._ascii_rows.append(rows)
+        else:
+            held, self._ascii_rows = self._ascii_rows, None
+            _print(b"".join([BOM_UTF8, *held, rows]))
+
+    def _mention_replaced(self, message: str) -> None:
+        self._replaced += 1
+        if self._replaced <= _MAX_REPLACED_NAMED:
+            self._warn(message)
 
     def _mention(self, document: Document, warning: str) -> None:
         """Say a warning for its first document, and count the others for the end."""

@@ -1,6 +1,7 @@
 """The ``timeloom`` command. Each subcommand lives in the module that ``_COMMANDS`` names."""
 
 import importlib
+import io
 import sys
 
 import typer
@@ -37,6 +38,8 @@ def build(wanted: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         build(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="timeloom")
     except TimeloomError as error:

@@ -32,7 +32,7 @@ def command(
     from timeloom.core.bundle import open_bundle
     from timeloom.core.charts.threshold import threshold_figure
     from timeloom.core.evaluation import labelled_sets as evaluation
-    from timeloom.core.files.atomic import write_atomically
+    from timeloom.core.files.replacing import write_output
     from timeloom.core.relations.algebra import NEWS
     from timeloom.core.tuning.reproduction import reproduce
 
@@ -69,5 +69,5 @@ def command(
     print(markdown := "\n\n".join(parts))
     if out:
         for file, content in {f"{bundle.name}.md": markdown + "\n", **files}.items():
-            write_atomically(out / file, content)
+            write_output(out / file, content)
             print(f"timeloom: Wrote {out / file}.", file=sys.stderr)

@@ -73,7 +73,8 @@ def command(
     """Choose constraints and step sizes on labelled documents, and write a settings file."""
     from timeloom.core.bundle import open_bundle
     from timeloom.core.constraints.problem import with_priors
-    from timeloom.core.constraints.settings_file import settings_to_json, write_settings
+    from timeloom.core.constraints.settings_file import settings_to_json
+    from timeloom.core.files.replacing import write_output
     from timeloom.core.tuning import procedure as tuning
     from timeloom.core.tuning import tables
     from timeloom.core.tuning.labelled_pairs import label_pairs_with_gold
@@ -114,7 +115,7 @@ def command(
     note = f"Chosen for {(scores or Path(model)).name} on {sets} by the {rules.method} method."
     print(report, file=sys.stdout if out else sys.stderr)
     if out:
-        write_settings(out, chosen, note)
+        write_output(out, settings_to_json(chosen, note), _say)
         _say(f"Wrote {out}. Load it with --settings, or in the app's sidebar.")
     else:
         print(settings_to_json(chosen, note), end="")

@@ -107,7 +107,9 @@ def test_csv_has_one_header_and_no_formulas():
         "=SUM(A1) é", "@x", mentions=(mention("e1", "=SUM(A1) é", "STATE", "=SUM(A1) é"),)
     )
     rows = list(
-        csv.DictReader(io.StringIO(convert("-", "--format", "csv", stdin=lines(odd, MEMO)).stdout))
+        csv.DictReader(
+            io.StringIO(convert("-", "--format", "csv", stdin=lines(odd, MEMO)).stdout[1:])
+        )
     )
     assert [row["document"] for row in rows] == ["'@x", "memo", "memo", "memo"]
     assert rows[0]["text"] == "'=SUM(A1) é"
@@ -128,3 +130,39 @@ def test_convert_imports_no_torch_and_writes_utf8_in_any_locale(tmp_path, monkey
     run = subprocess.run(command, input=given, capture_output=True, timeout=120)
     assert (run.returncode, run.stderr) == (0, b"")
     assert "flooded" in run.stdout.decode()
+
+
+def test_csv_on_standard_output_has_a_mark_for_excel_when_any_row_needs_one(tmp_path):
+    odd = Document("Fêted.", "odd", mentions=(mention("e1", "Fêted", "STATE", "Fêted."),))
+    printed = convert("-", "--format", "csv", stdin=lines(MEMO, odd, MEMO)).stdout
+    assert (printed[0], printed.count("\ufeff"), len(printed.splitlines())) == ("\ufeff", 1, 8)
+    for document in (MEMO, odd):
+        convert("-", "--format", "csv", "--out", tmp_path, stdin=lines(document))
+        printed = convert("-", "--format", "csv", stdin=lines(document)).stdout_bytes
+        assert printed == (tmp_path / f"{document.id}.csv").read_bytes()
+
+
+def test_each_different_file_that_is_replaced_is_kept(tmp_path):
+    (tmp_path / "memo.txt").write_text("It fell.")
+    for own in ("first", "second"):
+        (tmp_path / "memo.json").write_text(own)
+        assert "is kept as" in convert(tmp_path / "memo.txt", "--out", tmp_path).stderr
+    assert "is kept as" not in convert(tmp_path / "memo.txt", "--out", tmp_path).stderr
+    kept = {path.name: path.read_text() for path in (tmp_path / ".timeloom-replaced").iterdir()}
+    assert kept == {"memo.json": "first", "memo.2.json": "second"}
+    assert json.loads((tmp_path / "memo.json").read_text())["text"] == "It fell."
+
+
+def test_a_file_is_not_replaced_if_it_cannot_be_kept(tmp_path):
+    for name in ("memo.json", ".timeloom-replaced"):
+        (tmp_path / name).write_text("mine")
+    result = convert("-", "--out", tmp_path, stdin=lines(MEMO))
+    assert "left as it is" in str(result.exception)
+    assert (tmp_path / "memo.json").read_text() == "mine"
+
+
+def test_all_that_a_command_prints_is_utf8(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    code = "import timeloom._cli as c; c.build = lambda _: lambda **_: print('\\u03b8'); c.main()"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=120)
+    assert run.stdout.decode().strip() == "θ"
