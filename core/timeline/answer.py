@@ -19,6 +19,8 @@ _VERBS = {
     "OVERLAP": "overlaps",
     "BEGUN_BY": "is begun by",
     "ENDED_BY": "is ended by",
+    "STARTS_IN": "starts during",
+    "ENDS_IN": "ends during",
 }
 _FROM_THE_LATER = ("AFTER", "IAFTER", "STARTS_AFTER")
 

@@ -1,18 +1,19 @@
-"""The times whose order is known before any model speaks: dates, or days from one origin."""
+"""Lay out the times whose order is known: calendar dates, or days from one origin."""
 
 from __future__ import annotations
 
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from timeloom.core.document import DCT, Document, Kind, Mention
+from timeloom.core.dating.event_date import EventDate
+from timeloom.core.document import DCT, Document, Mention
 from timeloom.core.times.calendar import value_bounds
 
 # A node for the moment within the document's day at which it was written.
@@ -84,7 +85,7 @@ class Axis:
 
 
 def given_date(value: str) -> str:
-    """The node for a date that a person gave an event."""
+    """The node for an event's date, where no time in the text has that value."""
     return f"(date {value})"
 
 
@@ -93,23 +94,25 @@ def origin_day(origin: str) -> str:
     return f"(day of {origin})"
 
 
-def choose_axis(document: Document, scales: Mapping[str, Sequence[Anchor]]) -> Axis:
-    """The calendar if the text has a date on it, or else the origin with the most times."""
-    anchors = {}
-    for mention in document.mentions:
-        if mention.value:
-            node = mention.id if mention.kind is Kind.TIME else given_date(mention.value)
-            if anchor := _dated(node, mention.value):
-                anchors[node] = anchor
-    anchors |= {anchor.node: anchor for _, anchor in counted_back(document)}
+def value_anchor(value: str) -> Anchor | None:
+    """The place of a value on the calendar, if it has one."""
+    return _dated(given_date(value), value)
+
+
+def choose_axis(
+    document: Document, scales: Mapping[str, Sequence[Anchor]], dates: Iterable[EventDate]
+) -> Axis:
+    """Choose the calendar if the text has a date on it, or else the origin with the most times."""
+    found = [_dated(time.id, time.value) for time in document.times if time.value]
+    found += [value_anchor(value) for date in dates for value in (date.value, date.end) if value]
+    found += [anchor for _, anchor, _ in counted_back(document)]
+    anchors = {anchor.node: anchor for anchor in found if anchor}
     ends = [link.target for link in document.relations] + [edge.parent for edge in document.tree]
-    if not anchors and scales and DCT not in ends:
+    if not anchors and scales and not (document.date and DCT in ends):
         origin = max(scales, key=lambda name: len(scales[name]))
         return Axis({anchor.node: anchor for anchor in scales[origin]}, origin)
     if document.date and (day := _dated(DCT, document.date[:10])):
         return Axis({DCT: day} | anchors | _writing_time(document.date, day, anchors))
-    if not anchors and DCT in ends:
-        return Axis({DCT: Anchor(DCT, 0, 1, "the time of writing")}, DCT)
     return Axis(anchors)
 
 
@@ -139,8 +142,8 @@ def relative_offset(time: Mention) -> tuple[str, float, float] | None:
     return None
 
 
-def counted_back(document: Document) -> Iterator[tuple[str, Anchor]]:
-    """(event, its date) for "on Tuesday, two days after the dam burst"."""
+def counted_back(document: Document) -> Iterator[tuple[str, Anchor, tuple[str, str]]]:
+    """Yield (event, its date, the two times) for "on Tuesday, two days after the dam burst"."""
     for date, lapse in pairwise(sorted(document.times, key=lambda time: time.start)):
         offset = relative_offset(lapse)
         if not (offset and date.value and _APPOSED.match(document.text, date.end, lapse.start)):
@@ -157,10 +160,8 @@ def counted_back(document: Document) -> Iterator[tuple[str, Anchor]]:
             day = datetime.fromordinal(middle + 1).date().isoformat()
             label, value = (value_label(day), day) if span == 1 else (_about(day, span), None)
             start, end = first * _DAY, (first + round(span)) * _DAY
-            yield (
-                event,
-                Anchor(given_date(value or f"{day} ±{span / 2:.0f}"), start, end, label, value),
-            )
+            node = given_date(value or f"{day} ±{span / 2:.0f}")
+            yield event, Anchor(node, start, end, label, value), (date.id, lapse.id)
 
 
 def _about(day: str, span: float) -> str:

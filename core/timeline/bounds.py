@@ -1,4 +1,4 @@
-"""What the axis says of one event, in words and as dates."""
+"""Say when an event happened, in words and as bounds: by its date, or else by its links."""
 
 from __future__ import annotations
 
@@ -25,7 +25,38 @@ class Bounds:
     lasts_until: str | None = None
 
 
+def date_bounds(axis: Axis, first: Anchor, last: Anchor | None, *, open_ended: bool) -> Bounds:
+    """Bound an event by its date. ``last`` ends its range."""
+
+    def ends(anchor: Anchor) -> tuple[str | None, str | None]:
+        if (ticks := axis.ranges.get(anchor.node)) is None:
+            return None, None
+        return axis.iso(ticks[0], closing=False), axis.iso(ticks[1], closing=True)
+
+    earliest, starts_by = ends(first)
+    if last:
+        lasts_until, latest = ends(last)
+        when = f"from {first.label} to {last.label}"
+        return Bounds("between", when, earliest, latest, starts_by, lasts_until)
+    if open_ended:
+        return Bounds("ongoing", f"since {first.label}", earliest, None, starts_by)
+    return Bounds("on", _during(first), earliest, starts_by)
+
+
+def holding_anchor(axis: Axis, window: Window) -> Anchor | None:
+    """Find the time that a window lies within and shares an end with, if there is one."""
+    first, last = widen(axis, window)
+    if first is None or last is None:
+        return None
+    near = axis.covering(first, last), axis.covering(first, None), axis.covering(None, last)
+    for anchor in filter(None, near):
+        if axis.ranges[anchor.node][0] <= first and last <= axis.ranges[anchor.node][1]:
+            return anchor
+    return None
+
+
 def event_bounds(axis: Axis, start: Window, end: Window) -> Bounds:
+    """Bound an event by the ticks that its links lead to."""
     under_way = ongoing(axis, start, end)
     (earliest, starts_by), (lasts_until, latest) = widen(axis, start), widen(axis, end)
     kind, when = describe(axis, (earliest, latest))
@@ -56,7 +87,7 @@ def describe(axis: Axis, window: Window) -> tuple[str | None, str | None]:
     if first is None and last is None:
         return None, None
     if first is not None and last is not None and (anchor := axis.covering(first, last)):
-        return "on", _during(axis, anchor)
+        return "on", _during(anchor)
     if first is not None and first == last:
         anchor = axis.covering(first, None)
         edge = f"start of {anchor.label}" if anchor else f"end of {_label(axis, None, last)}"
@@ -71,11 +102,9 @@ def describe(axis: Axis, window: Window) -> tuple[str | None, str | None]:
         return "after", f"after {after}" if after else f"{since} or later"
     opened, closed = axis.covering(first, None), axis.covering(None, last)
     if opened and axis.ranges[opened.node][1] > last:
-        return "on", f"{_during(axis, opened)}, " + (
-            f"before {before}" if before else f"by {until}"
-        )
+        return "on", f"{_during(opened)}, " + (f"before {before}" if before else f"by {until}")
     if closed and axis.ranges[closed.node][0] < first:
-        return "on", f"{_during(axis, closed)}, " + (f"after {after}" if after else f"from {since}")
+        return "on", f"{_during(closed)}, " + (f"after {after}" if after else f"from {since}")
     if since and until:
         return "between", f"{since} to {until}"
     opening = f"after {after}" if after else f"from {since}"
@@ -88,11 +117,11 @@ def ongoing(axis: Axis, start: Window, end: Window) -> str | None:
     if starts_by is None or lasts_until is None or start == end:
         return None
     if NOW in axis.ranges and starts_by <= axis.ranges[NOW][0] < lasts_until:
-        return f"under way {_during(axis, axis.anchors[DCT])}"
+        return f"under way {_during(axis.anchors[DCT])}"
     anchor = axis.covering(*sorted((starts_by, lasts_until)))
     if anchor is None and starts_by < lasts_until:
         anchor = axis.covering(None, lasts_until) or axis.covering(starts_by, None)
-    return f"under way {_during(axis, anchor)}" if anchor else None
+    return f"under way {_during(anchor)}" if anchor else None
 
 
 def widen(axis: Axis, window: Window) -> Window:
@@ -110,8 +139,8 @@ def _label(axis: Axis, first: int | None, last: int | None) -> str | None:
     return anchor.label if anchor else None
 
 
-def _during(axis: Axis, anchor: Anchor) -> str:
+def _during(anchor: Anchor) -> str:
     if anchor.value is None:
-        return f"at {anchor.label}" if axis.origin == DCT else anchor.label
+        return anchor.label
     long = anchor.end - anchor.start > 2 * 86_400
     return f"{'in' if long else 'on'} {anchor.label}"

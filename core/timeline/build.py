@@ -1,4 +1,4 @@
-"""Merge pair labels, the tree, start orders and time values into one timeline."""
+"""Merge dates, pair labels, the tree, start orders and time values into one timeline."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from timeloom.core.timeline.evidence import (
     gather,
     start_evidence,
 )
+from timeloom.core.timeline.judged_dates import judged_dates
 from timeloom.core.timeline.link_selection import select_links
 from timeloom.core.timeline.rows import timeline_rows
 from timeloom.core.timeline.timeline import Timeline
@@ -32,7 +33,7 @@ def build_timeline(
     starts: PairScores | None = None,
     thresholds: Thresholds = _THRESHOLDS,
 ) -> Timeline:
-    """Where two links clash, the more confident one wins, and a person's outranks any model's."""
+    """Keep what agrees with all stronger evidence: a person's, then dates, then links."""
     return _merge(document, start_evidence(starts, thresholds.starts), thresholds)
 
 
@@ -57,13 +58,14 @@ def timeline_of(document: Document) -> Timeline:
 
 def _merge(document: Document, starts: Iterable[Evidence], thresholds: Thresholds) -> Timeline:
     scales = relative_scales(document)
-    axis = choose_axis(document, scales)
+    dates = judged_dates(document)
+    axis = choose_axis(document, scales, dates.values())
     known = document.by_id
     starts = (link for link in starts if link.source in known and link.target in known)
-    evidence = gather(document, starts, axis, scales, thresholds)
+    evidence = gather(document, starts, axis, scales, dates, thresholds)
     axis = _yield_to_a_person(document, axis, evidence)
     kept, overruled = select_links(document, axis, evidence)
-    return Timeline(document, axis, tuple(kept), tuple(overruled))
+    return Timeline(document, axis, tuple(kept), tuple(overruled), dates)
 
 
 def _yield_to_a_person(document: Document, axis: Axis, evidence: Sequence[Evidence]) -> Axis:

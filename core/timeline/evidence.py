@@ -1,4 +1,4 @@
-"""Everything that a document says about order, as links on one scale of confidence."""
+"""Turn all that a document says about order into links, ranked by their strength."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from timeloom.core.dating.event_date import DateBasis, EventDate
 from timeloom.core.document import DCT, ROOT, Document, Kind, Provenance, TreeEdge
 from timeloom.core.relations.algebra import (
     INTERSECTS,
@@ -16,11 +17,12 @@ from timeloom.core.relations.algebra import (
     TIMEML,
     TREE,
     VAGUE,
+    End,
+    Fact,
     LabelSet,
     Meaning,
 )
 from timeloom.core.scores import PairScores
-from timeloom.core.timeline import clauses
 from timeloom.core.timeline.axis import (
     NOW,
     Anchor,
@@ -42,6 +44,18 @@ ORDERS = LabelSet(
         "OVERLAP": INTERSECTS,
     },
 )
+
+
+def _within(point: End) -> Meaning:
+    return frozenset((Fact(End.TARGET_START, point, True), Fact(point, End.TARGET_END, True)))
+
+
+# What a link can say: an order, or where one end of a range lies.
+MEANINGS = {
+    **ORDERS.meanings,
+    "STARTS_IN": _within(End.SOURCE_START),
+    "ENDS_IN": _within(End.SOURCE_END),
+}
 _NAMES = {meaning: label for label, meaning in reversed(list(ORDERS.meanings.items()))}
 _REFERENCES = {"PAST_REF": "BEFORE", "PRESENT_REF": "INCLUDES", "FUTURE_REF": "AFTER"}
 
@@ -49,14 +63,23 @@ _REFERENCES = {"PAST_REF": "BEFORE", "PRESENT_REF": "INCLUDES", "FUTURE_REF": "A
 class Basis(StrEnum):
     PERSON = "set by a person"
     CALENDAR = "the time values"
+    STATED = "stated date"
+    INFERRED = "inferred date"
     PAIR = "pairwise relation"
     TREE = "tree edge"
     STARTS = "order of starts"
-    WORDING = "a date in the same clause"
+
+
+DATE_BASES = {
+    DateBasis.PERSON: Basis.PERSON,
+    DateBasis.STATED: Basis.STATED,
+    DateBasis.INFERRED: Basis.INFERRED,
+}
+_RANKS = {Basis.PERSON: 0, Basis.CALENDAR: 1, Basis.STATED: 2, Basis.INFERRED: 3}
 
 
 class Evidence(NamedTuple):
-    """Reads "source LABEL target", with a label of ``ORDERS``."""
+    """Reads "source LABEL target", with a label of ``MEANINGS``."""
 
     source: str
     label: str
@@ -66,7 +89,7 @@ class Evidence(NamedTuple):
 
     @property
     def meaning(self) -> Meaning:
-        return ORDERS.meanings[self.label]
+        return MEANINGS[self.label]
 
     @property
     def is_firm(self) -> bool:
@@ -89,10 +112,10 @@ def gather(
     starts: Iterable[Evidence],
     axis: Axis,
     scales: Mapping[str, Sequence[Anchor]],
+    dates: Mapping[str, EventDate],
     thresholds: Thresholds,
 ) -> list[Evidence]:
-    """The strongest first: a person's, then the time values, then the models' by confidence."""
-    stated = [*_pairs(document, axis, thresholds), *_tree(document, axis, thresholds)]
+    """Rank the links: a person's, time values, stated dates, inferred dates, then the models'."""
     # A person's label silences the models on that pair.
     settled = {
         frozenset((link.source, link.target))
@@ -100,12 +123,30 @@ def gather(
         if link.provenance is Provenance.PERSON
     }
     found = [*_values(document, axis), *_relative(document, axis, scales)]
-    for link in (*stated, *starts, *_wording(document, axis)):
-        ends = link.source, DCT if link.target == NOW else link.target
-        if not settled or link.basis is Basis.PERSON or frozenset(ends) not in settled:
+    found += [link for event, date in dates.items() for link in date_links(event, date, axis)]
+    found += [
+        Evidence(event, "IS_INCLUDED", anchor.node, 1.0, Basis.INFERRED)
+        for event, anchor, _ in counted_back(document)
+        if anchor.node in axis.anchors and dates.get(event, EventDate()) == EventDate()
+    ]
+    for link in (*_pairs(document, axis, thresholds), *_tree(document, axis, thresholds), *starts):
+        ends = frozenset((link.source, DCT if link.target == NOW else link.target))
+        if link.basis is Basis.PERSON or not (ends in settled or _misdates(link, axis, dates)):
             found.append(link)
-    rank = {Basis.PERSON: 0, Basis.CALENDAR: 1}
-    return sorted(found, key=lambda link: (rank.get(link.basis, 2), -link.confidence))
+    return sorted(found, key=lambda link: (_RANKS.get(link.basis, len(_RANKS)), -link.confidence))
+
+
+def date_links(event: str, date: EventDate, axis: Axis) -> list[Evidence]:
+    """Link an event to its date, and to the end of its range."""
+    target, source = date.source, axis.anchors.get(date.source or "")
+    if date.value and not (source and source.value == date.value):
+        target = given_date(date.value)
+    if target is None or date.basis is None:
+        return []
+    sureness = 1.0 if date.confidence is None else date.confidence, DATE_BASES[date.basis]
+    label = "STARTS_IN" if date.end or date.open_ended else "IS_INCLUDED"
+    ending = [Evidence(event, "ENDS_IN", given_date(date.end), *sureness)] if date.end else []
+    return [Evidence(event, label, target, *sureness), *ending]
 
 
 def start_evidence(starts: PairScores | None, least: float) -> Iterator[Evidence]:
@@ -181,15 +222,18 @@ def _tree(document: Document, axis: Axis, thresholds: Thresholds) -> Iterator[Ev
                 yield Evidence(edge.child, label, target, confidence, Basis.TREE)
 
 
-def _wording(document: Document, axis: Axis) -> Iterator[Evidence]:
-    for node, anchor in counted_back(document):
-        if anchor.node in axis.anchors:
-            yield Evidence(node, "IS_INCLUDED", anchor.node, clauses.CONFIDENCE, Basis.WORDING)
-    # For predictions alone: a gold or imported document says no more than its own links.
-    if any(link.scores for link in document.relations) or any(e.confidence for e in document.tree):
-        for event, time in clauses.dated_in_clause(document):
-            if time.id in axis.anchors:
-                yield Evidence(event.id, "IS_INCLUDED", time.id, clauses.CONFIDENCE, Basis.WORDING)
+def _misdates(link: Evidence, axis: Axis, dates: Mapping[str, EventDate]) -> bool:
+    """Whether a link would give a date that it has no right to give.
+
+    A judged event takes no date from a link. Nor may a guess tie an unknown time of writing to
+    the calendar: one wrong link would put every past event before a year that is only mentioned.
+    """
+    ends = {link.source, link.target}
+    if DCT in ends and DCT not in axis.anchors:
+        return bool(axis.anchors) and link.confidence < 1
+    on_axis = link.source in axis.anchors or link.target in axis.anchors
+    during = link.label not in ("BEFORE", "AFTER") and NOW not in ends
+    return on_axis and during and (link.source in dates or link.target in dates)
 
 
 def _as_a_model_means(label: str, target: str, document: Document) -> str:
@@ -202,11 +246,7 @@ def _values(document: Document, axis: Axis) -> Iterator[Evidence]:
     if document.date and NOW not in axis.anchors:
         yield Evidence(NOW, "IS_INCLUDED", DCT, 1.0, Basis.CALENDAR)
     for mention in document.mentions:
-        if not mention.value:
-            continue
-        if mention.kind is Kind.EVENT and given_date(mention.value) in axis.anchors:
-            yield Evidence(mention.id, "IS_INCLUDED", given_date(mention.value), 1.0, Basis.PERSON)
-        elif label := _REFERENCES.get(mention.value):
+        if label := _REFERENCES.get(mention.value or ""):
             target = _as_a_model_means(label, DCT, document)
             yield Evidence(mention.id, label, target, 1.0, Basis.CALENDAR)
 

@@ -13,14 +13,14 @@ from collections.abc import Iterator, Sequence
 
 from timeloom.core.document import Document
 from timeloom.core.timeline.axis import Axis
-from timeloom.core.timeline.evidence import ORDERS, Basis, Evidence, left_open
+from timeloom.core.timeline.evidence import MEANINGS, Basis, Evidence, left_open
 
 SECTION_MENTIONS = 250
 # A person's links go first throughout, unless they are so many that the sweep would hold all nodes.
 _MOST_LINKS_AHEAD = 500
 _FACTS = {
     label: tuple((int(left), int(right), strict) for left, right, strict in sorted(meaning))
-    for label, meaning in ORDERS.meanings.items()
+    for label, meaning in MEANINGS.items()
 }
 
 
@@ -68,6 +68,8 @@ def _sections(document: Document, evidence: Sequence[Evidence]) -> list[Sequence
         numbers = [section[node] for node in (link.source, link.target) if node in section] or [0]
         if link.basis is Basis.PERSON:
             found[0 if few else min(numbers)].append(link)
+        elif link.basis in (Basis.STATED, Basis.INFERRED):
+            found[numbers[0]].append(link)  # ahead of every other link of its event
         else:
             found[max(numbers)].append(link)
     return [found[number] for number in sorted(found)]

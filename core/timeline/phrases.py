@@ -155,6 +155,8 @@ def node_name(document: Document, node: str, limit: int = PHRASE_CHARACTERS) -> 
         names = {DCT: f"the document date{dated}", NOW: "the time of writing", ROOT: "the root"}
         if named := document.by_id.get(node.rstrip(")").partition(":")[2]):
             return f"the day of {shorten(named.text, limit)}"
+        if node.startswith("(date "):
+            return value_label(node[6:-1])
         return names.get(node, f"the {node.strip('()')}")
     if mention.kind is Kind.EVENT:
         return str(phrase(document.text, mention, limit))

@@ -1,4 +1,4 @@
-"""The timeline as a table, one row an event."""
+"""Write the timeline as a table, one row an event."""
 
 from __future__ import annotations
 
@@ -7,10 +7,13 @@ from timeloom.core.timeline.rows import timeline_rows
 
 Cell = str | int | float | None
 _FROM_THE_ROW = ("status", "when", "bound", "earliest", "latest", "starts_by", "lasts_until")
+_OF_THE_DATE = ("date", "date_end", "date_basis", "date_source", "date_confidence")
+_LAST = (*_OF_THE_DATE, "sentence", "experiencer")
 HEADER = (
     *("document", "id", "text", "phrase", "type"),
     *_FROM_THE_ROW,
     *("placed", "main", "confidence", "start", "end"),
+    *_LAST,
 )
 
 
@@ -25,6 +28,7 @@ def event_rows(document: Document) -> tuple[tuple[str, ...], list[tuple[Cell, ..
                 *(document.id, event.id, event.text, row["phrase"], event.type),
                 *(row[key] for key in _FROM_THE_ROW),
                 *(_flag(row["placed"]), _flag(event.main), confidence, event.start, event.end),
+                *(row[key] for key in _LAST),
             )
         )
     return HEADER, rows

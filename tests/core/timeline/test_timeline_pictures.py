@@ -162,16 +162,6 @@ def test_cues_overrule_a_model_but_not_a_person():
     assert found == [Assertion.NEGATED, Assertion.HYPOTHETICAL, Assertion.ASSERTED]
 
 
-def test_a_date_in_the_clause_counts_for_predictions_only():
-    text = "We [deployed] a release at {14:02=2024-03-07T14:02} and [left]."
-    opening = story("It [rained]. {Today=2024-03-08}, the river [rose].", link("rose VAGUE DCT", 1))
-    assert timeline_of(opening).bounds("rose").when == "on 8 Mar 2024"
-    predicted = timeline_of(story(text, link("deployed VAGUE left", 0.9)))
-    assert predicted.bounds("deployed").earliest == "2024-03-07T14:02:00"
-    assert not predicted.is_placed("left")
-    assert not timeline_of(story(text, "deployed VAGUE left")).is_placed("deployed")
-
-
 def test_an_answer_reads_forwards_and_names_its_weakest_link():
     links = link("e1 AFTER e0", 0.9), link("e1 BEFORE e2", 0.6)
     timeline = build_timeline(story(EVENTS, *links))

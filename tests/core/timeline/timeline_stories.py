@@ -1,7 +1,9 @@
 """Small documents written in a shorthand: [event] and {time=value}, each named by its words."""
 
 import re
+from dataclasses import replace
 
+from timeloom.core.dating.event_date import DateBasis, EventDate, with_date
 from timeloom.core.document import Document, Kind, Mention, Relation
 
 _MARKED = re.compile(r"\[([^\]]+)\]|\{([^}=]+)(?:=([^}]+))?\}")
@@ -26,3 +28,17 @@ def link(words, confidence=None, provenance=None):
     source, label, target = words.split()
     scores = None if confidence is None else {label: confidence}
     return Relation(source, target, label, scores=scores, provenance=provenance)
+
+
+def stated(value, source=None, **more):
+    return EventDate(value, basis=DateBasis.STATED, source=source, confidence=0.9, **more)
+
+
+def inferred(value, confidence=0.8, source=None):
+    return EventDate(value, basis=DateBasis.INFERRED, source=source, confidence=confidence)
+
+
+def dated(document, **dates):
+    """The document with a judged date on each of the named events."""
+    mentions = (with_date(m, dates[m.id]) if m.id in dates else m for m in document.mentions)
+    return replace(document, mentions=tuple(mentions))
