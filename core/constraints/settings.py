@@ -1,4 +1,4 @@
-"""Everything that a user can change without running the model again."""
+"""Hold everything that a user can change without running the model again."""
 
 from __future__ import annotations
 
@@ -28,6 +28,14 @@ class Method(StrEnum):
 
     GREEDY = "greedy"
     STABLE = "stable"
+
+
+class Reference(StrEnum):
+    """Whether "on 4 May" is read from the day of writing, or from the last date told."""
+
+    AUTO = "auto"
+    NEWS = "news"
+    HISTORY = "history"
 
 
 class TreeDecoder(StrEnum):
@@ -87,6 +95,7 @@ class Settings:
     time_limit: float = 10.0  # seconds, for the exact solvers
     tree_decoder: TreeDecoder = TreeDecoder.EXACT
     day_first: bool = False
+    reference: Reference = Reference.AUTO
 
     def __post_init__(self) -> None:
         for name, (holds, wanted) in _RANGES.items():
@@ -119,7 +128,12 @@ _RANGES: dict[str, tuple[Callable[[float], bool], str]] = {
     ),
     "time_limit": (lambda value: value > 0, "a number of seconds above 0"),
 }
-_CHOICES: dict[str, type[StrEnum]] = {"scope": Scope, "solver": Solver, "tree_decoder": TreeDecoder}
+_CHOICES: dict[str, type[StrEnum]] = {
+    "scope": Scope,
+    "solver": Solver,
+    "tree_decoder": TreeDecoder,
+    "reference": Reference,
+}
 
 
 def _is_number(value: object) -> bool:

@@ -1,9 +1,9 @@
-"""Stretches of the calendar, their arithmetic, and their TIMEX3 values."""
+"""Represent stretches of the calendar, with their arithmetic and their TIMEX3 values."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import IntEnum
 from functools import lru_cache
@@ -65,6 +65,10 @@ PART_HOURS = {
     "MI": (11, 14),
     "DT": (6, 18),
 }
+# ``datetime`` has no years BC. The calendar repeats every 400 years, so 1 BC is held as year 8000.
+BC_SHIFT = 8000
+_BC_SECONDS = (datetime(BC_SHIFT + 1, 1, 1) - datetime.min).total_seconds()
+_BC_VALUE = re.compile(r"BC(?:(?P<year>\d{4})(?P<rest>-.+)?|(?P<coarse>\d{1,3})X{0,3})", re.ASCII)
 _VALUE = re.compile(
     r"(?P<year>\d{4})(?:-(?:(?P<named>[QH]\d|WI|SP|SU|FA)|W(?P<week>\d\d)(?:-(?P<weekday>WE|\d))?"
     r"|(?P<month>\d\d)(?:-(?P<day>\d\d))?)"
@@ -76,11 +80,15 @@ _VALUE = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Period:
-    """One whole unit of the calendar. Outside years 1 to 9999 it raises an error."""
+    """One whole unit of the calendar. Outside years 1 to 9999 it raises an error.
+
+    If ``bc`` is set, ``start`` is ``BC_SHIFT`` years late.
+    """
 
     grain: Grain
     start: datetime
     part: str = ""
+    bc: bool = False
 
     @classmethod
     def around(cls, moment: datetime, grain: Grain) -> Period:
@@ -117,17 +125,37 @@ class Period:
             return self.start + timedelta(hours=last - first)
         if self.grain is Grain.WEEKEND:
             return self.start + timedelta(days=2)
-        return self.shifted(1).start
+        return Period.around(add(self.start, 1, self.grain), self.grain).start
 
     @property
     def middle(self) -> datetime:
         return self.start + (self.end - self.start) / 2
 
+    @property
+    def seconds(self) -> tuple[float, float]:
+        """Start and exclusive end, counted from 0001-01-01."""
+        shift = _BC_SECONDS if self.bc else 0
+        start, end = ((each - datetime.min).total_seconds() for each in (self.start, self.end))
+        return start - shift, end - shift
+
     def shifted(self, count: int) -> Period:
-        return Period.around(add(self.start, count, self.grain), self.grain)
+        return Period.around(add(self.start, count, self.grain), self.grain).in_era(self.bc)
+
+    def in_era(self, bc: bool) -> Period:
+        """Mark a period that was reckoned among the years BC, unless it has left them."""
+        if bc and self.start.year > BC_SHIFT:
+            return replace(
+                self, start=self.start.replace(year=self.start.year - BC_SHIFT), bc=False
+            )
+        return replace(self, bc=True) if bc else self
 
     @property
     def value(self) -> str:
+        if self.bc:
+            late = replace(self, bc=False).value
+            digits = _YEAR_DIGITS.get(self.grain, 4)
+            year = f"{BC_SHIFT + 1 - (int(late[:4]) if digits == 4 else self.middle.year):04}"
+            return f"BC{year[:digits]}{late[4:]}"
         grain, start = self.grain, self.start
         year = f"{start.year:04}"
         if grain in _YEAR_DIGITS:
@@ -179,6 +207,40 @@ def value_bounds(value: str | None) -> tuple[datetime, datetime] | None:
         return (period.start, period.end) if period else None
     except (ValueError, OverflowError):
         return None
+
+
+def dated_period(value: str) -> Period | None:
+    """Read a value as ``period_of`` does, but also a year BC or a part of one."""
+    found = _BC_VALUE.fullmatch(value)
+    if not (found and found["year"]):
+        return period_of(value)
+    if not 0 < int(found["year"]) <= BC_SHIFT:
+        return None
+    period = period_of(f"{BC_SHIFT + 1 - int(found['year']):04}{found['rest'] or ''}")
+    return period.in_era(True) if period else None
+
+
+def value_seconds(value: str | None) -> tuple[float, float] | None:
+    """Give a value's start and exclusive end in seconds from 0001-01-01, negative for years BC.
+
+    None for durations, sets, the three references and values with unknown fields.
+    """
+    found = _BC_VALUE.fullmatch(value or "")
+    if found and not found["rest"]:
+        digits = found["year"] or found["coarse"]
+        first, last = int(digits.ljust(4, "9")), int(digits.ljust(4, "0")) or 1
+        return (_start_of_bc(first), _start_of_bc(last - 1)) if first else None
+    period = dated_period(value) if value else None
+    try:
+        return period.seconds if period else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def _start_of_bc(year: int) -> float:
+    """The start of a year BC, in seconds. "Year 0" is AD 1."""
+    leap_days = -(-year // 4) + -year // 100 - -year // 400
+    return -86400.0 * (365 * year + leap_days)
 
 
 def _month_start(index: int) -> datetime:

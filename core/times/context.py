@@ -1,16 +1,18 @@
-"""How the words around a time change what it says."""
+"""Read each time with the words around it, which may change what it says."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from timeloom.core.document import Mention
 from timeloom.core.times.anchors import AnchorLink, link_after
 from timeloom.core.times.calendar import Grain
 from timeloom.core.times.grammar import parse
 from timeloom.core.times.phrase import Amount, Direction, Phrase, Pointer
+from timeloom.core.times.series import complete_members, is_range
 
 _THROUGHOUT = re.compile(r"\b(?:over|in|within|for|during|throughout)\s+$", re.IGNORECASE)
 _ANY = re.compile(r"\ban?\s+(?:typical|average|normal|given|single)\s+$")
@@ -22,7 +24,6 @@ _IN_FUTURE = re.compile(
 )
 _ENDED = re.compile(r"\s+(?:end(?:ed|ing)\b|to(?=\s+[A-Z]))")
 _SAME_DAY = re.compile(r",?\s*(?:on\s+|\(\s*)?")
-_RANGE = ("to", "and", "or", "-", "through", "until")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,23 +32,31 @@ class Usage:
 
     ``link`` leads to the event that it counts from. ``lapse`` is for a duration that also marks a
     point ("after two weeks"): TIMEX3 gives it a length, and this is the offset that it implies.
+    ``ends_range`` says that the time before it opens a range, which this one closes.
     """
 
     phrase: Phrase
     link: AnchorLink | None = None
     lapse: Phrase | None = None
+    ends_range: bool = False
 
 
 def usages(text: str, times: Sequence[Mention]) -> list[Usage]:
     """How each of a ``plain`` text's times, in text order, is used."""
     found = [_usage(text, time) for time in times]
-    for index in reversed(range(len(times) - 1)):
-        start, end = times[index].end, times[index + 1].start
-        if end - start < 12:
-            phrase, following = found[index].phrase, found[index + 1].phrase
-            completed = _borrowed(times[index].text, phrase, text[start:end], following)
-            found[index] = replace(found[index], phrase=completed)
-    return found
+    phrases = [usage.phrase for usage in found]
+    for index, (first, second) in enumerate(pairwise(times)):
+        if second.start - first.end < 12:
+            gap = text[first.end : second.start]
+            phrases[index] = _borrowed(phrases[index], gap, phrases[index + 1])
+    complete_members(text, times, phrases)
+    ends = [False]
+    for pair, read in zip(pairwise(times), pairwise(phrases), strict=True):
+        ends.append(not ends[-1] and is_range(text, pair, read))
+    return [
+        replace(usage, phrase=phrase, ends_range=end)
+        for usage, phrase, end in zip(found, phrases, ends, strict=False)
+    ]
 
 
 def _usage(text: str, time: Mention) -> Usage:
@@ -108,18 +117,13 @@ def _of_amount(text: str, time: Mention, phrase: Phrase) -> Usage:
     return Usage(phrase)
 
 
-def _borrowed(words: str, phrase: Phrase, gap: str, following: Phrase) -> Phrase:
-    """A time completed from the next one: "9 a.m. on Friday", "the week ending 16 March"."""
-    ranged = gap.strip() in _RANGE
+def _borrowed(phrase: Phrase, gap: str, following: Phrase) -> Phrase:
+    """Complete a time from the next one: "9 a.m. on Friday", "the week ending 16 March"."""
     if phrase.pointer or phrase.names_year:
         return phrase
     if phrase.names_time and not phrase.names_date and following.names_day:
-        if _SAME_DAY.fullmatch(gap) or (ranged and following.clock):
-            return replace(following, clock=phrase.clock, part=phrase.part)
+        if _SAME_DAY.fullmatch(gap):
+            return replace(following, clock=phrase.clock, part=phrase.part, zone=phrase.zone)
     elif phrase.unit is Grain.WEEK and _ENDED.match(gap) and following.day:
         return replace(following, unit=Grain.WEEK)
-    elif ranged and following.day and re.fullmatch(r"[0-9]{1,2}", words):
-        return replace(following, day=int(words))
-    elif ranged and phrase.division and following.division and following.year:
-        return replace(phrase, year=following.year - (phrase.division > following.division))
     return phrase

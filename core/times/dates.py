@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from timeloom.core.times.calendar import Grain, Period, add, period_of
+from timeloom.core.times.calendar import BC_SHIFT, Grain, Period, add, period_of
 from timeloom.core.times.holidays import HOLIDAYS, nth_weekday
 from timeloom.core.times.lengths import whole_units
-from timeloom.core.times.phrase import Phrase, Pointer
+from timeloom.core.times.phrase import Era, Phrase, Pointer
 from timeloom.core.times.tense import Tense
 
 # With no date to go by, "68" is 2068 and "69" is 1969, as in POSIX.
@@ -31,7 +31,8 @@ def place(phrase: Phrase, view: Viewpoint) -> Period | None:
     Raises ValueError for a day or an hour that does not exist.
     """
     period = _date(phrase, view)
-    return time_of_day(phrase, period) if period else None
+    bc = phrase.era is Era.BC if phrase.names_year else bool(view.origin and view.origin.bc)
+    return time_of_day(phrase, period).in_era(bc) if period else None
 
 
 def _date(phrase: Phrase, view: Viewpoint) -> Period | None:
@@ -81,7 +82,7 @@ def _unit_leads(phrase: Phrase) -> bool:
 
 def _full_year(phrase: Phrase, origin: Period | None) -> int:
     if phrase.year is not None:
-        return phrase.year
+        return BC_SHIFT + 1 - phrase.year if phrase.era is Era.BC else phrase.year
     if phrase.unit is Grain.DECADE:
         latest = origin.start.year if origin else 1999
     else:

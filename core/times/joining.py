@@ -13,7 +13,7 @@ from timeloom.core.times.slots import Slots
 
 _MODIFIERS = {"definite", "edge", "pointer", "recurring"}
 _DAYS = {"day", "weekday", "holiday", "days_from_today"}
-_HOURS = {"clock", "part"}
+_HOURS = {"clock", "part", "zone"}
 _YEARS = {"year", "short_year", "literal"}
 _LONGEST_RUN = 12
 _JOINER = re.compile(r"(?:\.?(,)|(\.|'s)|\s+(of|on|at|in|and))?[^\S\n]*\n?[^\S\n]*|-")
@@ -85,7 +85,7 @@ def _joins(text: str, run: list[TermMatch], term: TermMatch) -> bool:
         return joiner in ("", "and")
     if new == {"part"} and have.get("part") == term.slots["part"]:
         return not joiner and "weekday" in last  # "the early hours of Friday morning"
-    if (have.keys() & new) - {"definite", "edge"} or joiner == "and":
+    if (have.keys() & new) - {"definite", "edge", "zone"} or joiner == "and":
         return False
     if joiner == "." and not (last == {"weekday"} and run[-1].end - run[-1].start < 6):
         return False

@@ -30,6 +30,11 @@ class Pointer(Enum):
     FOLLOWING = auto()
 
 
+class Era(Enum):
+    BC = auto()
+    AD = auto()
+
+
 class Direction(Enum):
     """Which way an amount counts, and whether from the story's time or the document's date."""
 
@@ -81,9 +86,10 @@ class Count(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
-    # A value that needs no context: an ISO week, a decade, a century, a year BC.
+    # A value that needs no context: an ISO week, a decade, a century.
     literal: str | None = None
     year: int | None = None
+    era: Era | None = None
     # Two digits only: "'98", "6/21/20", and with ``unit`` DECADE "the nineties".
     short_year: int | None = None
     division: Division | None = None
@@ -96,6 +102,7 @@ class Phrase:
     nth: int | None = None
     part: str | None = None
     clock: Clock | None = None
+    zone: str | None = None
     days_from_today: int | None = None
     pointer: Pointer | None = None
     unit: Grain | None = None
@@ -103,6 +110,8 @@ class Phrase:
     direction: Direction | None = None
     count: Count | None = None
     recurring: bool = False
+    # The 2 of "twice a day".
+    frequency: int | None = None
     reference: str | None = None
     definite: bool = False
     # "Early", "the end of": TIMEX3 keeps these out of the value.

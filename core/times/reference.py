@@ -32,7 +32,10 @@ _PAST_MIDNIGHT = timedelta(hours=16)
 class ReferenceTracker:
     """``locate`` each time in text order, and ``advance`` to it once its place is settled."""
 
-    def __init__(self, document: Document, text: str, usages: Sequence[Usage]) -> None:
+    def __init__(
+        self, document: Document, text: str, usages: Sequence[Usage], reference: str
+    ) -> None:
+        self._reference = reference
         self._text = text
         self._events = sorted(document.events, key=lambda event: event.start)
         self._event_starts = [event.start for event in self._events]
@@ -114,6 +117,8 @@ class ReferenceTracker:
         return None
 
     def _tells_history(self, written: Period) -> bool:
+        if self._reference != "auto":
+            return self._reference == "history"
         if not (self._chronicle and self._dated and self._year_told):
             return False
         detailed = self._dated.grain < Grain.YEAR or self._years > 2

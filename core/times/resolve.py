@@ -6,10 +6,12 @@ import re
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from enum import Enum
+from itertools import pairwise
 
 from timeloom.core.document import Document, Mention
 from timeloom.core.text.sentences import plain
-from timeloom.core.times.calendar import Period, period_of
+from timeloom.core.times.attributes import attributes_of
+from timeloom.core.times.calendar import Period, dated_period, value_seconds
 from timeloom.core.times.context import Usage, usages
 from timeloom.core.times.dateline import find_dateline
 from timeloom.core.times.lengths import deep_past_value, duration_value, set_value
@@ -17,7 +19,7 @@ from timeloom.core.times.offsets import Offset, Place
 from timeloom.core.times.phrase import Direction, Phrase
 from timeloom.core.times.reference import ReferenceTracker
 
-_OWN_KEYS = ("relative", "ambiguous")
+_OWN_KEYS = ("relative", "ambiguous", "range_end")
 _QUOTED = 4
 
 
@@ -40,7 +42,7 @@ class _Reading:
     doubt: Doubt | None = None
 
 
-def resolve_times(document: Document, day_first: bool = False) -> Document:
+def resolve_times(document: Document, day_first: bool = False, reference: str = "auto") -> Document:
     """Fill in the type and value of every time that has no value, and note what stays open.
 
     A time that counts from an undated event gets ``extra["relative"]``, and a date such as
@@ -51,23 +53,35 @@ def resolve_times(document: Document, day_first: bool = False) -> Document:
     text = plain(document.text)
     times = sorted(document.times, key=lambda time: time.start)
     used = usages(text, times)
-    story = ReferenceTracker(document, text, used)
+    story = ReferenceTracker(document, text, used, reference)
     resolved: dict[str, Mention] = {}
     doubts: dict[Doubt, list[str]] = {}
     for time, usage in zip(times, used, strict=True):
         if time.value is None:
             reading, extra = _either_way(story, time, usage, day_first, dated=bool(document.date))
+            extra |= attributes_of(text, time, usage.phrase)
             resolved[time.id] = replace(time, type=reading.type, value=reading.value, extra=extra)
         else:
-            reading = _Reading(time.type or _type_of(time.value), place=period_of(time.value))
+            reading = _Reading(time.type or _type_of(time.value), place=dated_period(time.value))
             resolved[time.id] = replace(time, type=reading.type)
         if reading.doubt:
             doubts.setdefault(reading.doubt, []).append(time.text)
         # In a dated story, "two days after the flood" is an aside that later times ignore.
         if reading.place and not (usage.lapse and document.date):
             story.advance(time, usage.phrase, reading.place)
+    for (first, second), usage in zip(pairwise(times), used[1:], strict=True):
+        resolved[first.id] = _ranged(resolved[first.id], resolved[second.id], usage.ends_range)
     mentions = tuple(resolved.get(mention.id, mention) for mention in document.mentions)
     return replace(document, mentions=mentions, notes=_notes(document, doubts, day_first))
+
+
+def _ranged(first: Mention, second: Mention, worded: bool) -> Mention:
+    """Point from a range's start to its end, unless their values run backwards."""
+    start, end = value_seconds(first.value), value_seconds(second.value)
+    extra = {key: value for key, value in first.extra.items() if key != "range_end"}
+    if worded and not (start and end and end[1] <= start[0]):
+        extra["range_end"] = second.id
+    return replace(first, extra=extra)
 
 
 def _either_way(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
 from typing import Any
 
 from timeloom.core.times.calendar import SEASONS, Grain
@@ -69,6 +71,23 @@ def clock_slots(hour: str, minute: str | None, second: str | None, meridiem: str
     settled = bool(meridiem or second) or hours > 12 or hour[0] == "0"
     minutes = whole(minute) if minute else 0
     return {"clock": Clock(hours, minutes, int(second) if second else None, settled)}
+
+
+def zone_slots(zone: str | None) -> Slots:
+    if not zone or not (zone := zone.strip(" ()")):
+        return {}
+    short = re.fullmatch(r"[a-z]{1,4}|.*\d.*", zone)
+    return {"zone": "UTC" if zone == "z" else zone.upper() if short else zone}
+
+
+def zoned(meaning: Callable[..., Slots]) -> Callable[..., Slots]:
+    """Extend a term's meaning to a pattern whose last group is a time zone."""
+    return lambda *groups: meaning(*groups[:-1]) | zone_slots(groups[-1])
+
+
+def frequency_slots(times: str, unit: str) -> Slots:
+    count = {"once": 1, "twice": 2, "thrice": 3}.get(times) or whole(times)
+    return amounts_slots(1, unit, recurring=True) | {"frequency": count}
 
 
 def spoken_clock_slots(minutes: str, way: str, hour: str, meridiem: str | None) -> Slots:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 
 from timeloom.core.text.sentences import Span, plain
 from timeloom.core.times.calendar import Grain
 from timeloom.core.times.grammar import parse, scan
 from timeloom.core.times.joining import TermSequence, runs
 from timeloom.core.times.phrase import Pointer
+from timeloom.core.times.series import in_series, shortened_members
 
 
 def _after(words: str) -> re.Pattern[str]:
@@ -62,7 +64,13 @@ def refine_spans(text: str, tagged: Sequence[Span]) -> list[Span]:
             index += 1
         if index == first and (span := _readable(text, start, end)):
             spans.append(span)
-    spans += [_hedged(text, found[i]) for i in chosen if not _look_alike(text, found[i])]
+    linked = [index for index, pair in enumerate(pairwise(found)) if in_series(text, *pair)]
+    for known, beside in [(i, i + 1) for i in linked] + [(i + 1, i) for i in reversed(linked)]:
+        run = found[beside]
+        if known in chosen and not (run.phrase.year and _QUANTITY.match(text, run.end)):
+            chosen.add(beside)
+    for run in (found[index] for index in chosen if not _look_alike(text, found[index])):
+        spans += [_hedged(text, run), *shortened_members(text, run)]
     merged: list[Span] = []
     for start, end in sorted(spans):
         if merged and start < merged[-1][1]:
@@ -105,9 +113,9 @@ def _unmistakable(text: str, run: TermSequence) -> bool:
 
 def _clear_year(text: str, run: TermSequence) -> bool:
     words = text[run.start : run.end]
-    if _QUANTITY.match(text, run.end):
+    if _QUANTITY.match(text, run.end) and not run.phrase.era:
         return False
-    if run.phrase.edge or words.startswith(("AD", "A.D", "the year")):
+    if run.phrase.edge or run.phrase.era or words.startswith(("AD", "A.D", "the year")):
         return True
     # A recent year is seldom anything else, unless it numbers a flight or a room.
     in_prose = words.isdigit() and 1900 < int(words) < 2050 and _follows(_PROSE, text, run)
@@ -118,7 +126,7 @@ def _clear_amount(text: str, run: TermSequence) -> bool:
     phrase, words = run.phrase, text[run.start : run.end].lower()
     count, unit = phrase.amounts[0]
     if phrase.recurring:
-        return words.startswith(("every", "each", "once", "twice"))
+        return words.startswith(("every", "each", "once", "twice")) or bool(phrase.frequency)
     if phrase.direction or phrase.pointer not in (None, Pointer.FIRST):
         return True
     if words == "one day" or (unit in (Grain.SECOND, Grain.QUARTER) and count in (1, None)):

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from timeloom.core.times.calendar import Grain
 from timeloom.core.times.holidays import HOLIDAYS
 from timeloom.core.times.numbers import CARDINAL, ORDINAL, SMALL, TENS, any_of, number, whole
-from timeloom.core.times.phrase import Clock, Count, Direction, Pointer
+from timeloom.core.times.phrase import Clock, Count, Direction, Era, Pointer
 from timeloom.core.times.slots import (
     SEASON_NAMES,
     SHORT_UNITS,
@@ -21,6 +21,7 @@ from timeloom.core.times.slots import (
     clock_slots,
     date_slots,
     division_slots,
+    frequency_slots,
     month_slots,
     nth_slots,
     numbered_slots,
@@ -31,6 +32,7 @@ from timeloom.core.times.slots import (
     unit_slots,
     weekday_slots,
     year_slots,
+    zoned,
 )
 
 Term = tuple[str, Slots | Callable[..., Slots]]
@@ -48,18 +50,22 @@ _KIND = r"(?:(?:more|further|full|whole|straight|consecutive|successive|long|sho
 _KIND += r"|business|working|trading|calendar|fiscal|financial) )?"
 _FEW = r"(?:(?:a )?few|several|many|some|(?:tens|dozens|hundreds|thousands|millions) of)"
 _DAY = rf"(?:{ORDINAL}|\d\d?(?![:.,]\d\d\b|,\d{{3}}\b|%| ?[ap]\.?m\b))"
-# A range of days takes the value of its first.
-_TO_DAY = r"(?:-\d\d?(?:st|nd|rd|th)?\b)?"
-_ZONE = (
-    r"(?: ?(?:(?:utc|gmt)(?:[+-]\d\d?(?::?\d\d)?)?|[ecmp][sd]?t|bst|ces?t|ist|jst|ae[sd]t"
-    r"|local time|(?:eastern|central|pacific)(?: standard| daylight)? time)\b)"
+_ZONE_NAME = (
+    r"(?:(?:utc|gmt)(?: ?[+-]\d\d?(?::?\d\d)?)?|[ecmp][sd]?t|bst|[cew]es?t|ist|jst|kst|msk|sgt|hkt"
+    r"|a[ecw][sd]t|nz[sd]t|ak[sd]t|hst|sast|local(?: time)?"
+    r"|(?:eastern|central|pacific|mountain)(?: standard| daylight)? time)\b"
 )
+_ZONE = rf"(?: ?{_ZONE_NAME}| ?\({_ZONE_NAME}\))"
 _MERIDIEM = r"([ap])(?:\. ?m\b\.?|m)"
 _HMS = r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d{1,9})?)?"
-_OFFSET = r"(?:z|(?<=:\d\d:\d\d) ?[+-](?:0\d|1[0-4]):?[03]0|\+\d\d:?\d\d)?"
+_OFFSET = rf"(z|(?<=:\d\d:\d\d) ?[+-](?:0\d|1[0-4]):?[03]0(?!:)|\+\d\d:?\d\d|{_ZONE})?"
+_BC = r"(?:bce?\b|b\. ?c\b\.?(?:e\b\.?)?)"
+# "2005-06" is a range of years, where "2005-03" can only be a month.
+_YEAR_RANGE = any_of(f"{first:02}-{last:02}" for last in range(13) for first in range(last))
 _ACCOUNTING = r"(?:fiscal|financial|calendar)"
 _WHICH_HALF = r"(?:first|second|1st|2nd|last|latter)"
 _NOT_A_YEAR = r"(?:'?\d+0'?s|\w+ties|(?:\w+[- ])?century|decade|month|week)\b"
+_TIMES = rf"(once|twice|thrice|(?:\d\d?|{SMALL})(?: times| ?x))"
 _POST_OP = r"post-? ?op(?:erative)?"
 _ADVERBS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week"}
 _ADVERBS |= {"fortnightly": "fortnight", "monthly": "month", "quarterly": "quarter"}
@@ -67,12 +73,12 @@ _ADVERBS |= {"yearly": "year", "annually": "year", "annual": "year"}
 
 
 _STAMPS: list[Term] = [
-    (rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?)(?:[t_]{_HMS}{_OFFSET})?(?![-/.]\d)", date_slots),
+    (rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?)(?:[t_]{_HMS}{_OFFSET})?(?![-/.]\d)", zoned(date_slots)),
     (r"(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)?z?", date_slots),
     (r"(\d{4}-w\d\d(?:-[1-7])?)", lambda week: {"literal": week.upper()}),
     (
         rf"(\d\d?)[-/]?({_MONTH})[-/]?(\d{{4}}|\d\d)(?::{_HMS}{_OFFSET})?",
-        lambda day, month, year, *time: date_slots(year, month, day, *time),
+        zoned(lambda day, month, year, *time: date_slots(year, month, day, *time)),
     ),
     (r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?![-/.]\d)", numeric_date_slots),
     (
@@ -80,17 +86,21 @@ _STAMPS: list[Term] = [
         lambda month, year: month_slots(month) | year_slots(year),
     ),
     (
-        r"((?:19|20)\d\d)-(0[1-9]|1[0-2])(?!-\d| (?:season|campaign|(?:\w+ )?year))",
+        rf"(?!\d\d{_YEAR_RANGE})((?:19|20)\d\d)-(0[1-9]|1[0-2])"
+        r"(?!-\d| (?:season|campaign|(?:\w+ )?year))",
         lambda year, month: month_slots(month) | year_slots(year),
     ),
 ]
 _CLOCKS: list[Term] = [
-    (rf"(\d\d?|{SMALL})(?:[:.](\d\d)(?::(\d\d))?)? ?{_MERIDIEM}{_ZONE}?", clock_slots),
+    (rf"(\d\d?|{SMALL})(?:[:.](\d\d)(?::(\d\d))?)? ?{_MERIDIEM}({_ZONE})?", zoned(clock_slots)),
     (
-        rf"{_HMS}{_OFFSET}(?: ?(?:hours|hrs|h)\b)?{_ZONE}?(?!:\d)",
-        lambda *time: clock_slots(time[0], time[1], time[2], None),
+        rf"{_HMS}(?: ?(?:hours|hrs|h)\b)?{_OFFSET}(?!:\d)",
+        zoned(lambda *time: clock_slots(time[0], time[1], time[2], None)),
     ),
-    (rf"([01]\d|2[0-3])\.?([0-5]\d)(?:{_ZONE}|(?<=0\d{{3}}) ?(?:hours|hrs))()", stamp_slots),
+    (
+        rf"([01]\d|2[0-3])\.?([0-5]\d)()(?:({_ZONE})|(?<=0\d{{3}}) ?(?:hours|hrs))",
+        zoned(stamp_slots),
+    ),
     (
         rf"(half|(?:a )?quarter|(?:\d\d?|{SMALL})(?= minutes| past))(?: minutes)? (past|to) "
         rf"(\d\d?|{SMALL})(?: ?{_MERIDIEM}| o'clock)?(?![- ]{_ANY_UNIT}\b)",
@@ -139,19 +149,21 @@ _DATES: list[Term] = [
         nth_slots,
     ),
     (
-        rf"({_MONTH}) (?:the )?({_DAY}){_TO_DAY}(?![- ]{_ANY_UNIT}\b)",
+        rf"({_MONTH}) (?:the )?({_DAY})(?![- ]{_ANY_UNIT}\b)",
         lambda m, d: date_slots(None, m, d),
     ),
-    (rf"({ORDINAL}|\d\d?){_TO_DAY} (?:of )?({_MONTH})", lambda d, m: date_slots(None, m, d)),
+    (rf"({ORDINAL}|\d\d?) (?:of )?({_MONTH})", lambda d, m: date_slots(None, m, d)),
     (rf"({_MONTH})", month_slots),
     (rf"({_WEEKDAY})s", lambda name: weekday_slots(name) | {"recurring": True}),
     (
         rf"({_WEEKDAY}|(?:mon|tues?|wed|thu|thurs?|fri|sat|sun)(?=\.?,? (?:\d|{_MONTH})))",
         weekday_slots,
     ),
-    (r"(\d{1,4}) ?(?:bce?|b\.c\.(?:e\.)?)", lambda year: {"literal": f"BC{int(year):04}"}),
-    (r"(?:ad|a\.d\.) ?(\d{1,4})", lambda year: {"year": int(year)}),
-    (r"(\d{1,4}) (?:(?-i:AD|CE)|a\.d\.)", lambda year: {"year": int(year)}),
+    (rf"([1-7]?\d{{0,2}}0)'?s {_BC}", lambda year: {"literal": f"BC{int(year) // 10:03}"}),
+    (rf"([1-7]?\d{{1,3}}) ?{_BC}", lambda year: {"year": int(year), "era": Era.BC}),
+    (rf"(\d\d?,\d{{3}}|\d{{4}}) ?{_BC}", lambda year: {"literal": f"BC{whole(year):04}"}),
+    (r"(?:ad|a\.d\.) ?(\d{1,4})", lambda year: {"year": int(year), "era": Era.AD}),
+    (r"(\d{1,4}) (?:(?-i:AD|CE)|a\.d\.)", lambda year: {"year": int(year), "era": Era.AD}),
     (r"(1\d)00'?s", lambda digits: {"literal": digits}),
     (r"([12]\d\d)0'?s", lambda digits: {"literal": digits}),
     (r"'?([1-9]0)'?s", lambda digits: year_slots(digits) | {"unit": Grain.DECADE}),
@@ -160,7 +172,7 @@ _DATES: list[Term] = [
         lambda stem: {"short_year": whole(f"{stem}y"), "unit": Grain.DECADE},
     ),
     (
-        rf"({ORDINAL})[- ]century( bce?\b)?",
+        rf"({ORDINAL})[- ]centur(?:y|ies)(?:( {_BC})| (?-i:AD|CE))?",
         lambda nth, era: {"literal": f"{'BC' if era else ''}{whole(nth) - 1:02}"},
     ),
     (
@@ -177,10 +189,12 @@ _DATES: list[Term] = [
 ]
 _AMOUNTS: list[Term] = [
     (rf"({any_of(_ADVERBS)})", lambda word: amounts_slots(1, _ADVERBS[word], recurring=True)),
+    (rf"{_TIMES}(?: (?:an?|per|each|every) |/|-a-)({_UNIT})", frequency_slots),
     (
-        rf"(?:(?:once|twice|{CARDINAL} times) (?:an?|per|each|every)|per) ({_UNIT})",
-        lambda unit: amounts_slots(1, unit, recurring=True),
+        rf"{_TIMES}[- ]({any_of(_ADVERBS)})",
+        lambda times, word: frequency_slots(times, _ADVERBS[word]),
     ),
+    (rf"per ({_UNIT})", lambda unit: amounts_slots(1, unit, recurring=True)),
     (rf"every (?:other|second) ({_UNIT})", lambda unit: amounts_slots(2, unit, recurring=True)),
     (r"q ?(\d\d?) ?h", lambda count: amounts_slots(int(count), "hour", recurring=True)),
     (rf"(?:a )?half(?: an?)?[- ]({_UNIT})", lambda unit: amounts_slots(0.5, unit)),

@@ -52,6 +52,7 @@ def command(
     solver: options.SolverOption = None,
     consistent: options.ConsistentOption = None,
     day_first: options.DayFirstOption = None,
+    reference: options.ReferenceOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Score a model on labelled documents, baseline beside constrained."""
@@ -69,6 +70,7 @@ def command(
         solver=solver,
         consistent=consistent,
         day_first=day_first,
+        reference=reference,
     )
     warnings = _Warnings()
     if bundle:

@@ -34,6 +34,7 @@ def command(
     solver: options.SolverOption = None,
     consistent: options.ConsistentOption = None,
     day_first: options.DayFirstOption = None,
+    reference: options.ReferenceOption = None,
     format: options.FormatOption = "json",
     out: Annotated[
         Path | None, typer.Option(help="A folder for one file a document. A run into it resumes.")
@@ -69,6 +70,7 @@ def command(
         solver=solver,
         consistent=consistent,
         day_first=day_first,
+        reference=reference,
     )
     job = Job(
         Pipeline(model if model in available_bundles() else bundle.folder, chosen), keep_mentions

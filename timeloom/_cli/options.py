@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from timeloom.core.constraints.settings import Scope, Settings, Solver
+from timeloom.core.constraints.settings import Reference, Scope, Settings, Solver
 from timeloom.core.formats.registry import FORMATS
 
 if TYPE_CHECKING:
@@ -39,6 +39,14 @@ ConsistentOption = Annotated[
 DayFirstOption = Annotated[
     bool | None, typer.Option("--day-first/--month-first", help="How to read 03/04/2020.")
 ]
+ReferenceOption = Annotated[
+    Reference | None,
+    typer.Option(
+        "--reference",
+        help="Read a date with no year from the document's date (news) or the last date told "
+        "(history). By default each sentence decides.",
+    ),
+]
 
 
 def settings_from_options(
@@ -46,7 +54,7 @@ def settings_from_options(
     *,
     settings: Path | None = None,
     constraints: str | None = None,
-    **given: float | bool | Scope | Solver | None,
+    **given: float | bool | Reference | Scope | Solver | None,
 ) -> Settings:
     """The bundle's defaults, then a settings file, then the options that were given."""
     from timeloom.core.constraints.settings_file import read_settings

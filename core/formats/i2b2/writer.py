@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 
 from timeloom.core.assertion import decide_assertions
@@ -21,8 +22,15 @@ _NEAREST = (
 )
 _HELD = {
     *("relations", "event type", "time type", "value", "polarity", "modality"),
-    *("mod", "fine", "sections"),
+    *("mod", "freq", "quant", "range_end", "fine", "sections"),
 }
+_MODIFIERS = (
+    dict.fromkeys(("MORE_THAN", "EQUAL_OR_MORE"), "MORE")
+    | dict.fromkeys(("LESS_THAN", "EQUAL_OR_LESS"), "LESS")
+    | dict.fromkeys(("BEFORE", "AFTER", "ON_OR_BEFORE", "ON_OR_AFTER"), "APPROX")
+    | {"MID": "MIDDLE"}
+)
+_HOURS = {"PT1H": 1, "P1D": 24, "P1W": 168, "P1M": 720, "P1Y": 8760}
 
 
 def write_i2b2(document: Document) -> Export:
@@ -69,10 +77,22 @@ def _event(event: Mention, key: str, losses: NoteCounter) -> str:
 def _time(time: Mention, key: str) -> str:
     rest = {
         "type": "FREQUENCY" if time.type == "SET" else time.type,
-        "val": time.value or "",
-        "mod": str(time.extra.get("mod", "NA")),
+        "val": _repetition(time) if time.type == "SET" else time.value or "",
+        "mod": _MODIFIERS.get(mod := str(time.extra.get("mod", "NA")), mod),
     }
     return open_tag("TIMEX3", _span(time, key) | rest, empty=True)
+
+
+def _repetition(time: Mention) -> str:
+    """Write a set as i2b2 does, by the gap between its members: twice a day is RPT12H."""
+    value = time.value or ""
+    if value.startswith("XXXX"):
+        return "RP1W" if "W" in value[5:6] else "RP1D" if value[5:10] == "XX-XX" else "RP1Y"
+    times = re.fullmatch(r"([1-9][0-9]{0,3})X", str(time.extra.get("freq")))
+    if times and times[1] != "1" and value in _HOURS:
+        hours = _HOURS[value] / int(times[1])
+        return f"RP{round(hours / 24, 2):g}D" if hours >= 24 else f"RPT{round(hours, 2):g}H"
+    return f"R{value}" if value.startswith("P") else value
 
 
 def _section(section: Mapping[str, object]) -> str:

@@ -18,7 +18,7 @@ _OF_TIME = ("mod", "quant", "freq", "temporalFunction", "functionInDocument")
 _OF_INSTANCE = ("tense", "aspect", "pos", "polarity", "modality", "cardinality")
 _HELD = {
     *("date", "relations", "event type", "time type", "value", "stem", "timeml", "instances"),
-    *("signalID", "origin", "source_instance", "target_instance"),
+    *("signalID", "origin", "source_instance", "target_instance", "range_end"),
     *(*_OF_TIME, *_OF_INSTANCE, *TIME_REFERENCES),
 }
 _HEADER_TAG = re.compile(r"(?!(TEXT|EVENT|SIGNAL|DCT|MAKEINSTANCE|CONFIDENCE|.LINK)$)[A-Z_]+")

@@ -49,6 +49,18 @@ def test_brat_keeps_text_spans_links_and_tree(document):
 @given(documents(dated=False))
 def test_i2b2_keeps_text_spans_and_links(document):
     back = round_trip(document, "i2b2")
+    # i2b2 has its own spelling for a set's value.
+    sets = [at for at in back.times if at.type == "SET" and at.value]
+    assert not any(at.value.startswith(("P", "XXXX")) for at in sets)
+    back, document = (
+        replace(
+            each,
+            mentions=tuple(
+                replace(at, value=None) if at.type == "SET" else at for at in each.mentions
+            ),
+        )
+        for each in (back, document)
+    )
     assert (back.text, spans(back), links(back)) == (
         document.text,
         spans(document),

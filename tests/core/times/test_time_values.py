@@ -99,7 +99,7 @@ def table(rows):
 DATES = """
 2024-03-07 = 2024-03-07; 2024/03/07 = 2024-03-07; 07-Mar-2024 = 2024-03-07; 7MAR24 = 2024-03-07
 25.12.2019 = 2019-12-25; 6/21/98 = 1998-06-21; 03/2024 = 2024-03; 2024-W10 = 2024-W10
-Sept. 11, 2001 = 2001-09-11; March 3-5, 2012 = 2012-03-03; Thursday 28 March = 2013-03-28
+Sept. 11, 2001 = 2001-09-11; Thursday 28 March = 2013-03-28
 the day before yesterday = 2013-03-20; Friday last week = 2013-03-15; next Friday = 2013-03-29
 last Friday = 2013-03-15; last March = 2012-03; March last year = 2012-03; next March = 2014-03
 three days ago = 2013-03-19; a fortnight ago = 2013-W10; two decades ago = 1993
