@@ -86,7 +86,7 @@ def _unmark(marked: str) -> tuple[str, tuple[Mention, ...]]:
 
 def _event(key: str, start: int, word: str, value: str) -> Mention:
     polarity = "NEG" if value == "not" else "POS"
-    event = Mention(key, Kind.EVENT, start, start + len(word), word, "EVENT", polarity=polarity)
+    event = Mention(key, Kind.EVENT, start, start + len(word), word, "", polarity=polarity)
     if value == "not":
         return event
     if value == "-":

@@ -38,7 +38,7 @@ def _story(name: str, dates: Mapping[str, str | None]) -> Document:
                 written = written or calendar_day(value)
         elif item.tag == "EVENT_MENTION":
             polarity = "NEG" if item.get("polarity") == "NEG" else "POS"
-            event = file.mention(key, Kind.EVENT, "EVENT", polarity=polarity)
+            event = file.mention(key, Kind.EVENT, "", polarity=polarity)
             date = dates.get(instances.get(key, item).get("instance_id", ""))
             mentions.append(with_date(event, EventDate(date)) if event and date else event)
     found = tuple(filter(None, mentions))

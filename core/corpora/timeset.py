@@ -26,7 +26,7 @@ def _story(name: str) -> Document:
     events = []
     for key, event in standoff.events.items():
         start, end = standoff.bounds[event.trigger].fragments[0]
-        events.append(Mention(key, Kind.EVENT, start, end, text[start:end], "EVENT"))
+        events.append(Mention(key, Kind.EVENT, start, end, text[start:end], ""))
     extra = {"mentions_complete": False}
     document = Document(text, name, _date(name, text), tuple(events), extra=extra)
     return with_relations(document, _ordered_pairs(standoff), MATRES)
