@@ -21,6 +21,7 @@ class Layer(StrEnum):
 
     EVENTS = "events"
     TIMES = "times"
+    TYPES = "types"  # of events and times, in a scheme that a model could share
     RELATIONS = "relations"
     DATES = "dates"
     ASSERTION = "assertion"
@@ -69,6 +70,15 @@ class ScoredCorpus:
         """The scheme of the scores, which need not be the corpus's."""
         own = next((item.pairs.labels for item in self.scores if item.pairs is not None), None)
         return own or (self.bundle.labels if self.bundle else NEWS)
+
+
+def blind(document: Document, gold_mentions: bool = True) -> Document:
+    """Take out gold's answers. Given mentions bring their spans and types, but not their dates."""
+    mentions = document.mentions
+    if gold_mentions:
+        mentions = tuple(replace(mention, value=None, extra={}) for mention in mentions)
+    layout = {key: value for key, value in document.extra.items() if key == "blocks"}
+    return replace(document, mentions=mentions, relations=(), tree=(), extra=layout)
 
 
 def with_relations(document: Document, relations: Iterable[Relation], labels: LabelSet) -> Document:

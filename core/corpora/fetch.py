@@ -1,4 +1,4 @@
-"""Putting a corpus in the data folder, from its pinned source or from the user's own copy.
+"""Put a corpus in the data folder, from its pinned source or from the user's own copy.
 
 Files gather in a staging folder and move in together, so half a corpus never passes for a whole
 one, and an interrupted download goes on where it stopped.
@@ -9,21 +9,27 @@ from __future__ import annotations
 import hashlib
 import re
 import shutil
+import zipfile
+import zlib
+from collections import Counter
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path, PurePosixPath
+from urllib.parse import quote
 
-from timeloom.core.corpora.sources import HOST, CorpusSource
+from timeloom.core.corpora.sources import EQUIVALENTS, HOST, CorpusSource
+from timeloom.core.corpora.transfer import retrieve
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.atomic import write_atomically
 from timeloom.core.files.data_folder import MATRES_PLATINUM, PLATINUM
+from timeloom.core.files.messages import MAX_FILE_BYTES
 from timeloom.core.files.paths import data_folder
 from timeloom.core.formats.read import read_bytes
 
 Progress = Callable[[int, int], None]
 # Given a path under the data folder and its checksum, puts that file at the third argument.
 _Get = Callable[[str, str | None, Path], None]
-_TIMEOUT_SECONDS = 30
+_MANY_FILES = 100
 _MATRES_LINE = re.compile(r"(\w[\w.-]{0,80})(?:\t[^\t]*){4}\t[A-Z]+\s*", re.ASCII)
 
 
@@ -45,34 +51,54 @@ def status(source: CorpusSource) -> DownloadStatus:
     return DownloadStatus.UNCHECKED if source.unchecked else DownloadStatus.PRESENT
 
 
-def download(source: CorpusSource, host: str = HOST, progress: Progress | None = None) -> None:
-    """``host`` serves ``owner/repository/commit/path``, as GitHub does."""
-    import pooch
+def download(
+    source: CorpusSource, host: str, archive_host: str | None, progress: Progress | None = None
+) -> None:
+    """Download the files that are missing, out of one archive where a repository has many.
 
-    if not host.startswith(("http://", "https://")):
-        raise TimeloomError(f"The mirror {host!r} must start with https:// or http://.")
-    pooch.get_logger().setLevel("ERROR")
-    downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
+    As on GitHub, ``host`` serves ``owner/repository/commit/path``, and ``archive_host`` serves
+    ``owner/repository/zip/commit``.
+    """
+    for address in (host, archive_host):
+        if address is not None and not address.startswith(("http://", "https://")):
+            raise TimeloomError(f"The mirror {address!r} must start with https:// or http://.")
+    remedy = (
+        "Run the command again to go on, or use a copy of your own with "
+        f"`timeloom data adopt {source.name} FOLDER`."
+    )
+    missing = Counter(
+        tuple(source.remote(path).split("/")[:3])
+        for path, checksum in source.checksums().items()
+        if not any(_sound(folder / path, checksum) for folder in (data_folder(), _staging(source)))
+    )
 
     def get(path: str, checksum: str | None, target: Path) -> None:
-        url = f"{host.rstrip('/')}/{source.remote(path)}"
-        try:
-            pooch.retrieve(url, checksum, target.name, target.parent, downloader=downloader)
-        except OSError as error:
-            answer = getattr(error, "response", None)
-            cause = (
-                error.strerror or "no connection"
-                if answer is None
-                else f"HTTP {answer.status_code}"
-            )
-            raise TimeloomError(
-                f"Cannot download {url}: {cause}. Run the command again to go on, or use a copy "
-                f"of your own with `timeloom data adopt {source.name} FOLDER`."
-            ) from None
-        except ValueError:
-            raise TimeloomError(f"{url} does not match its checksum, and was not kept.") from None
+        owner, repository, commit, inside = source.remote(path).split("/", 3)
+        if archive_host and missing[owner, repository, commit] >= _MANY_FILES:
+            archive = _staging(source) / f"{commit}.zip"
+            url = f"{archive_host.rstrip('/')}/{owner}/{repository}/zip/{commit}"
+            retrieve(url, None, archive, remedy)
+            _unpack(archive, url, f"{repository}-{commit}/{inside}", checksum, target)
+        else:
+            retrieve(f"{host.rstrip('/')}/{quote(source.remote(path))}", checksum, target, remedy)
 
     _install(source, get, progress)
+
+
+def _unpack(archive: Path, url: str, member: str, checksum: str | None, target: Path) -> None:
+    """An archive's own bytes can change for one commit, so each file in it is checked instead."""
+    try:
+        with zipfile.ZipFile(archive) as opened, opened.open(member) as file:
+            content = file.read(MAX_FILE_BYTES)
+    except (zipfile.BadZipFile, zlib.error, KeyError):
+        content = None
+    if content is None or not _matches(content, checksum):
+        archive.unlink()
+        raise TimeloomError(
+            f"{url} has no {member} that matches its checksum, and was not kept. Add "
+            f"`--mirror {HOST}` to download the files one by one."
+        )
+    write_atomically(target, content)
 
 
 def adopt(source: CorpusSource, folder: Path) -> None:
@@ -94,7 +120,7 @@ def adopt(source: CorpusSource, folder: Path) -> None:
             content = file.read_bytes()
             # Git on Windows checks files out with other line ends.
             for variant in (content, content.replace(b"\r\n", b"\n")):
-                if checksum in (None, hashlib.sha256(variant).hexdigest()):
+                if _matches(variant, checksum):
                     write_atomically(target, variant)
                     return
         raise TimeloomError(
@@ -105,9 +131,12 @@ def adopt(source: CorpusSource, folder: Path) -> None:
     _install(source, get, None)
 
 
+def _staging(source: CorpusSource) -> Path:
+    return data_folder() / f".partial-{source.name}"
+
+
 def _install(source: CorpusSource, get: _Get, progress: Progress | None) -> None:
-    home = data_folder()
-    staging = home / f".partial-{source.name}"
+    home, staging = data_folder(), _staging(source)
     wanted = list(source.checksums().items())
     try:
         # The list grows when one of its files names others.
@@ -149,6 +178,11 @@ def _inspect(file: Path, path: str) -> list[str]:
 
 def _sound(file: Path, checksum: str | None) -> bool:
     try:
-        return checksum in (None, hashlib.sha256(file.read_bytes()).hexdigest())
+        return _matches(file.read_bytes(), checksum)
     except OSError:
         return False
+
+
+def _matches(content: bytes, checksum: str | None) -> bool:
+    digest = hashlib.sha256(content).hexdigest()
+    return checksum in (None, digest, EQUIVALENTS.get(digest))

@@ -16,6 +16,7 @@ from timeloom.core.relations.algebra import CLINICAL, NEWS
 
 FOLDER = Path(__file__).parents[2] / "models" / "recipes" / "dated_texts"
 _DEV_EVERY = 6
+_MIXED = "To score each model on the texts that suit it, use genres-news and genres-clinical."
 _OPENING = re.compile(r"^===(.*)\n?", re.MULTILINE)
 _FIELDS = re.compile(r" +((\S+)-\d+) +(\S+) +(news|clinical)\s*")
 _MARK = re.compile(r"\{\{([^{}|\n]+)\|([^{}|\n]+)\}\}")
@@ -42,6 +43,7 @@ def load_genres(split: str, model: str | None = None) -> Corpus:
         tuple(text for text in documents if model in (None, text.extra["model"])),
         CLINICAL if model == "clinical" else NEWS,
         model_labelled=True,
+        notes=() if model else (_MIXED,),
         layers=frozenset({Layer.EVENTS, Layer.DATES, Layer.ASSERTION}),
     )
 

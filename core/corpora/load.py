@@ -12,6 +12,7 @@ from timeloom.core.corpora import ecb, genres, timebank, trees
 from timeloom.core.corpora.corpus import ALL, SPLITS, Corpus
 from timeloom.core.corpora.maccrobat import load_maccrobat
 from timeloom.core.corpora.meantime import INSTANCES, load_meantime
+from timeloom.core.corpora.narrativetime import load_narrativetime
 from timeloom.core.corpora.timeset import load_timeset
 from timeloom.core.corpora.wikiwars import load_wikiwars
 from timeloom.core.errors import TimeloomError
@@ -51,6 +52,9 @@ _NAMED = {
     "meantime": _Named(load_meantime, (INSTANCES,), ("dev",)),
     "wikiwars": _Named(load_wikiwars, ("wikiwars",)),
     "timeset": _Named(load_timeset, ("timeset",), ("dev",)),
+    "narrativetime": _Named(
+        load_narrativetime, (*_SPLIT_TIMEBANK, "narrativetime"), ("dev", "test")
+    ),
 }
 
 

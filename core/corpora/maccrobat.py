@@ -1,4 +1,4 @@
-"""MACCROBAT's case reports in the types and labels of i2b2 2012."""
+"""Load MACCROBAT's case reports in the types and labels of i2b2 2012."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from timeloom.core.candidates import in_text_order
-from timeloom.core.corpora.corpus import ALL, Corpus
+from timeloom.core.corpora.corpus import ALL, Corpus, Layer
 from timeloom.core.document import Document, Kind, Mention, Relation
 from timeloom.core.files.data_folder import corpus_text, document_names
 from timeloom.core.formats.brat.standoff import Standoff, merge_sets, parse_standoff
@@ -47,7 +47,8 @@ def load_maccrobat(split: str) -> Corpus:
             f"The links contradict each other in {contradictory} of the documents. A pair that "
             "they order in two ways is left unlabelled."
         )
-    return Corpus("maccrobat", split, tuple(documents), CLINICAL, notes=tuple(notes))
+    layers = frozenset(Layer) - {Layer.DATES, Layer.ORDER}
+    return Corpus("maccrobat", split, tuple(documents), CLINICAL, notes=tuple(notes), layers=layers)
 
 
 class _Order:

@@ -22,7 +22,8 @@ def load_meantime(split: str) -> Corpus:
     dates = {row["#ID"]: calendar_date(row["TIME"]) for row in rows}
     names = document_names(_APPLE, ".xml") if split in (ALL, "dev") else []
     documents = tuple(_story(name, dates) for name in names)
-    return Corpus("meantime", split, documents, NEWS, layers=frozenset({Layer.EVENTS, Layer.DATES}))
+    layers = frozenset({Layer.EVENTS, Layer.TIMES, Layer.DATES})
+    return Corpus("meantime", split, documents, NEWS, layers=layers)
 
 
 def _story(name: str, dates: Mapping[str, str | None]) -> Document:
@@ -42,6 +43,6 @@ def _story(name: str, dates: Mapping[str, str | None]) -> Document:
             date = dates.get(instances.get(key, item).get("instance_id", ""))
             mentions.append(with_date(event, EventDate(date)) if event and date else event)
     found = tuple(filter(None, mentions))
-    extra = file.coverage(file.sentence_number(item) for item in found if item.kind is Kind.EVENT)
+    extra = file.coverage(map(file.sentence_number, found))
     document = Document(file.text, name.partition("_")[0], written, found, extra=extra)
     return with_relations(document, (), NEWS)

@@ -1,4 +1,4 @@
-"""Where each public corpus comes from, who made it, and on what terms."""
+"""List where each public corpus comes from, who made it, and on what terms."""
 
 from __future__ import annotations
 
@@ -11,15 +11,21 @@ from timeloom.core.errors import TimeloomError
 from timeloom.core.files.data_folder import MATRES_PLATINUM, PLATINUM, TDG_TEST
 
 HOST = "https://raw.githubusercontent.com"
-_TEMPEVAL = (
-    "qiangning/StructTempRel-EMNLP17/d6518a5a79d940d749c95ee5b72830714b132238/data/TempEval3"
-)
+ARCHIVE_HOST = "https://codeload.github.com"
+_NING = "qiangning/StructTempRel-EMNLP17/d6518a5a79d940d749c95ee5b72830714b132238/data"
+_TEMPEVAL = f"{_NING}/TempEval3"
 _CAEVO = "nchambers/caevo/86af3c584d7cc70ee09ef851971f055c568246a9/src/main/resources/annotations"
 _HAN = "rujunhan/EMNLP-2020/5b2ee54c905753266bfe43c745673e405b7a1316/data/tbd"
 _ROSS = "bnmin/tdp_ranking/e24ba24251b912ef6490c25308ad3befce640825/data"
 _MATRES = "qiangning/MATRES/ccac302b546401a1e55f2bd6097913083b5cd8d6"
 _TDG = "Jryao/temporal_dependency_graphs_crowdsourcing/8eac7a181398240b40409bd0e57218307ed0dd03"
 _MACCROBAT = "kaushik-5/MedNer/eadb31613050f3c7510ca66ff140d99e312100e4/dataset"
+_STORYLINE = "tommasoc80/EventStoryLine/46edefee5e82e0917b823abe0a18bf8c7770f15c"
+_ECB = "cltl/ecbPlus/3aa071e12fd08fc0705b16bb1841e7a9c5c22420/ECB+_LREC2014"
+_SYNTIME = "xszhong/syntime/1aef302b7d0682f2cd5f834b79ce267edfeb3cfa/syntime/resources"
+_TIMESET = "kimihiroh/timeset/fc83777defb3bd8f16ed3de6efc9bdd7028c411c/data/brat"
+_NARRATIVE = "text-machine-lab/nt/742735e5434ef46f2bb88ebb9126bab96af34647/corpus/timebank"
+_WEB_NEWS_TERMS = "Annotation CC BY 3.0; the news text remains under its publishers' copyright"
 _NEWS_TERMS = "Released for research; the news text remains under its publishers' copyright"
 _SEE_SOURCE = "See the source repository"
 
@@ -111,6 +117,49 @@ SOURCES = {
             {"maccrobat/": f"{_MACCROBAT}/"},
         ),
         CorpusSource(
+            "eventstoryline",
+            "233 web news stories with events tied to dates (version 1.5, topics up to 35)",
+            "Caselli and Vossen 2017",
+            _WEB_NEWS_TERMS,
+            {"eventstoryline/": f"{_STORYLINE}/annotated_data/v1.5/"},
+        ),
+        CorpusSource(
+            "ecbplus",
+            "Mentions of the same event, within and across news stories (topics up to 35)",
+            "Cybulska and Vossen 2014",
+            _WEB_NEWS_TERMS,
+            {"ecbplus/": f"{_STORYLINE}/ECB+_LREC2014/ECB+/", "ecbplus/ECB": f"{_ECB}/ECB"},
+        ),
+        CorpusSource(
+            "meantime",
+            "30 Wikinews stories on Apple, with dated events",
+            "Minard et al. 2016",
+            "CC BY 4.0",
+            {"meantime/": f"{_NING}/meantime_newsreader_english_oct15/"},
+        ),
+        CorpusSource(
+            "wikiwars",
+            "16 Wikipedia histories of wars, with time values",
+            "Mazur and Dale 2010",
+            "CC BY-SA 3.0",
+            {"wikiwars/": f"{_SYNTIME}/wikiwars/trainingset/tml/"},
+        ),
+        CorpusSource(
+            "timeset",
+            "18 Wikinews stories with their salient events in order",
+            "The authors of TimeSET",
+            "CC BY 4.0",
+            {"timeset/": f"{_TIMESET}/dev/"},
+        ),
+        CorpusSource(
+            "narrativetime",
+            "A second annotation of TimeBank-Dense's 14 dev and test documents",
+            "Rogers et al., NarrativeTime",
+            "MIT",
+            {"narrativetime/": f"{_NARRATIVE}/nt_converted_to_tml/a1/"},
+            needs=("tempeval3", "timebank-dense"),
+        ),
+        CorpusSource(
             "platinum",
             "TempEval-3's test set, with MATRES's labels: corpora platinum and matres-platinum",
             "UzZaman et al. 2013; Ning, Wu and Roth 2018",
@@ -133,6 +182,12 @@ _HOLDERS = {
     "aquaint": "tempeval3",
     "tdt-expert": "tdt",
     "matres-platinum": "platinum",
+}
+# A file that serves as well as a pinned one: MEANTIME's instances, cut down to the Apple stories'.
+EQUIVALENTS = {
+    "79d682aff9ad823c4ab1d95196500361a3d3121ffdb322c98a9021181401100d": (
+        "c797ec0624189755e9c58cf1a328e1f0d327ee39a03d731503099eb1c1b785cf"
+    )
 }
 
 

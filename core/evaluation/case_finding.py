@@ -1,12 +1,15 @@
-"""Turning two systems' marked output into cases, each with its slices."""
+"""Turn two systems' marked output into cases, each with its slices."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
+from timeloom.core.corpora.corpus import Layer
 from timeloom.core.document import DCT, Kind, Mention
-from timeloom.core.evaluation.cases import ABSENT, Case, CaseLabel, Topic
+from timeloom.core.evaluation.cases import ABSENT, UNKNOWN, Case, CaseLabel, Topic, confidence_band
+from timeloom.core.evaluation.date_cases import DATE_CATEGORIES, date_cases
 from timeloom.core.evaluation.measures import Section
 from timeloom.core.evaluation.predictions import AlignedDocument
 from timeloom.core.evaluation.scorecard import SystemScores
@@ -17,40 +20,64 @@ from timeloom.core.metrics.rule_baselines import sentence_distance
 from timeloom.core.metrics.trees import AlignedEdge, Attachment, ParentKind, main_events_only
 from timeloom.core.text.sentences import sentence_index
 
-_UNKNOWN = "not given"
+_PAIR_KINDS = {
+    Topic.PAIRS: {PairKind.EVENT_EVENT},
+    Topic.TIME_PAIRS: {PairKind.EVENT_TIME, PairKind.EVENT_DCT},
+}
+_SECTIONS = {
+    Topic.DATES: Section.DATES,
+    Topic.EVENTS: Section.EVENTS,
+    Topic.TIMES: Section.TIMES,
+    Topic.TREE: Section.TREE,
+}
 
 
 def topics(first: SystemScores, second: SystemScores) -> list[Topic]:
     """Those that the corpus labels and a system attempts; first, those that both attempt."""
     kinds = {pair.kind for item in first.marked for pair in item.pairs if pair.gold}
-    documents = first.corpus.documents
+    corpus, documents = first.corpus, first.corpus.documents
     labelled = {
-        Topic.PAIRS: (Section.RELATIONS, PairKind.EVENT_EVENT in kinds),
-        Topic.TIME_PAIRS: (Section.RELATIONS, kinds & {PairKind.EVENT_TIME, PairKind.EVENT_DCT}),
-        Topic.EVENTS: (
-            Section.EVENTS,
-            not first.gold_mentions and any(d.events for d in documents),
-        ),
-        Topic.TIMES: (
-            Section.TIMES,
-            any(d.times and not main_events_only(d) for d in documents)
-            and (first.compares_values or not first.gold_mentions),
-        ),
-        Topic.TREE: (Section.TREE, any(document.tree for document in documents)),
+        Topic.DATES: any(item.gold_dates for item in first.marked),
+        **{topic: bool(kinds & own) for topic, own in _PAIR_KINDS.items()},
+        Topic.EVENTS: corpus.annotates(Layer.EVENTS)
+        and not first.gold_mentions
+        and any(d.events for d in documents),
+        Topic.TIMES: corpus.annotates(Layer.TIMES)
+        and any(d.times and not main_events_only(d) for d in documents)
+        and (first.compares_values or not first.gold_mentions),
+        Topic.TREE: any(document.tree for document in documents),
     }
-    attempts = {
-        topic: first.attempts(section) + second.attempts(section)
-        for topic, (section, present) in labelled.items()
-        if present
-    }
-    return sorted(filter(attempts.__getitem__, attempts), key=lambda topic: -attempts[topic])
+    counts = {t: attempts(first, t) + attempts(second, t) for t in Topic if labelled[t]}
+    return sorted(filter(counts.__getitem__, counts), key=lambda topic: -counts[topic])
+
+
+def attempts(result: SystemScores, topic: Topic) -> bool:
+    if topic in _PAIR_KINDS:
+        return bool(result.pair_kinds & _PAIR_KINDS[topic])
+    return result.attempts(_SECTIONS[topic])
 
 
 def find_cases(first: SystemScores, second: SystemScores, topic: Topic) -> list[Case]:
-    """In the order of the documents, and of the text within each."""
+    """In the order of the documents, and of the text within each.
+
+    A system that does not attempt the topic has blank answers, which fix and break nothing.
+    """
+    if attempts(first, topic) == attempts(second, topic):
+        return _compared(first, second, topic)
+    alone = first if attempts(first, topic) else second
+    cases = []
+    for case in _compared(alone, alone, topic):
+        blank = CaseLabel(ABSENT, "not attempted", case.first.right, attempted=False)
+        cases.append(replace(case, second=blank) if alone is first else replace(case, first=blank))
+    return cases
+
+
+def _compared(first: SystemScores, second: SystemScores, topic: Topic) -> list[Case]:
     finder: Callable[[AlignedDocument, AlignedDocument, str], Iterator[Case]]
     if topic in (Topic.PAIRS, Topic.TIME_PAIRS):
         finder = partial(_pair_cases, between_events=topic is Topic.PAIRS)
+    elif topic is Topic.DATES:
+        finder = partial(date_cases, gold_mentions=first.gold_mentions)
     elif topic is Topic.TREE:
         finder = _edge_cases
     else:
@@ -71,7 +98,7 @@ def find_cases(first: SystemScores, second: SystemScores, topic: Topic) -> list[
 def categories(result: SystemScores, topic: Topic, cases: Sequence[Case]) -> list[str]:
     """The axes of the topic's confusion matrices."""
     seen = {side.category for case in cases for side in (case.gold, case.first, case.second)}
-    known = [*result.labels.labels, *map(str, ParentKind)]
+    known = [*result.labels.labels, *map(str, ParentKind), *DATE_CATEGORIES]
     return sorted(
         seen, key=lambda c: (c == ABSENT, known.index(c) if c in known else len(known), c)
     )
@@ -96,7 +123,7 @@ def _pair_cases(
             "Constraint": next(filter(None, reversed(causes)), "No constraint"),
             "Sentence distance": _distance(sentence_distance(pair, one.sentences)),
             "Tense": " → ".join(_tense(other, end) for end in subjects if end.kind is Kind.EVENT),
-            "Confidence": _band(first, second),
+            "Confidence": confidence_band(first, second),
             "Document": one.gold.id,
         }
         gold = CaseLabel(pair.gold or ABSENT, pair.gold or "no such pair")
@@ -139,7 +166,7 @@ def _mention_cases(
         }
         if kind is Kind.EVENT:
             facets["Tense"] = _tense(other, subject)
-        facets |= {"Confidence": _band(first, second), "Document": one.gold.id}
+        facets |= {"Confidence": confidence_band(first, second), "Document": one.gold.id}
         address = text, f"{kind}s {_span(subject)}"
         yield Case(
             one.gold, one.sentences, address, (subject,), answer(gold, gold), first, second, facets
@@ -176,7 +203,7 @@ def _edge_cases(one: AlignedDocument, other: AlignedDocument, text: str) -> Iter
             ),
             "Sentence distance": _distance(max(places) - min(places) if parent else None),
             "Tense": _tense(other, edge.child),
-            "Confidence": _band(first, second),
+            "Confidence": confidence_band(first, second),
             "Document": one.gold.id,
         }
         address, gold = (text, f"tree {_span(edge.child)}"), _edge_answer(edge.gold, True)
@@ -205,14 +232,14 @@ def _span(mention: Mention | None) -> str:
 def _type(mention: Mention | None, of_times: bool = False) -> str:
     if mention is None:
         return DCT
-    return (mention.type or _UNKNOWN) if of_times or mention.kind is Kind.EVENT else "TIME"
+    return (mention.type or UNKNOWN) if of_times or mention.kind is Kind.EVENT else "TIME"
 
 
 def _tense(marked: AlignedDocument, mention: Mention) -> str:
     """Gold's, or the model's where the corpus gives none."""
     found = marked.predicted.by_id.get(marked.alignment.to_predicted.get(mention.id, ""))
     ours = found.tense if found and marked.gold.by_id.get(mention.id) == mention else None
-    return mention.tense or ours or _UNKNOWN
+    return mention.tense or ours or UNKNOWN
 
 
 def _distance(sentences: int | None) -> str:
@@ -225,12 +252,3 @@ def _distance(sentences: int | None) -> str:
         if sentences == 0
         else f"{min(sentences, 4)}{'+' * (sentences > 3)} sentences apart"
     )
-
-
-def _band(first: CaseLabel, second: CaseLabel) -> str:
-    """The first system's confidence, since a constraint moves the answers that it doubted."""
-    confidence = second.confidence if first.confidence is None else first.confidence
-    if confidence is None:
-        return _UNKNOWN
-    low = min(int(confidence * 5), 4) / 5
-    return f"{low:.1f} to {low + 0.2:.1f}"

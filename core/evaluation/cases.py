@@ -1,4 +1,4 @@
-"""Each pair, mention and tree edge with gold's answer beside two systems', ready to be sliced."""
+"""Hold each date, pair, mention and tree edge with gold's answer beside two systems'."""
 
 from __future__ import annotations
 
@@ -12,9 +12,11 @@ from timeloom.core.evaluation.tags import Address
 from timeloom.core.text.sentences import Span, sentence_index
 
 ABSENT = "none"
+UNKNOWN = "not given"
 
 
 class Topic(StrEnum):
+    DATES = "Dates"
     PAIRS = "Event pairs"
     TIME_PAIRS = "Event–time pairs"
     EVENTS = "Events"
@@ -50,6 +52,7 @@ class CaseLabel(NamedTuple):
     right: bool = True
     confidence: float | None = None
     parent: Mention | None = None
+    attempted: bool = True
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -87,3 +90,12 @@ class Case:
                 start, end, last = runs[-1][0], max(end, runs[-1][1]), max(last, runs.pop()[2])
             runs.append((start, end, last))
         return [(start, end) for start, end, _ in runs]
+
+
+def confidence_band(first: CaseLabel, second: CaseLabel) -> str:
+    """The first system's confidence, since a constraint moves the answers that it doubted."""
+    confidence = second.confidence if first.confidence is None else first.confidence
+    if confidence is None:
+        return UNKNOWN
+    low = min(int(confidence * 5), 4) / 5
+    return f"{low:.1f} to {low + 0.2:.1f}"

@@ -10,10 +10,11 @@ from pathlib import Path
 from timeloom.core.bundle import Bundle, text_digest
 from timeloom.core.constraints.report import Cause
 from timeloom.core.constraints.settings import Constraint, Settings
-from timeloom.core.corpora.corpus import Corpus, ScoredCorpus
+from timeloom.core.corpora.corpus import Corpus, Layer, ScoredCorpus, blind
 from timeloom.core.corpora.load import SAMPLES, load_corpus
 from timeloom.core.corpora.samples import samples
 from timeloom.core.corpora.user_data import corpus_of
+from timeloom.core.dating.event_date import date_of
 from timeloom.core.decode import Decoded, decode_all
 from timeloom.core.document import Document, Kind, node_type
 from timeloom.core.errors import TimeloomError
@@ -54,7 +55,8 @@ def check_labelled(corpus: Corpus) -> Corpus:
 
 def training_rules(corpus: Corpus, labels: LabelSet) -> RuleBaselines | None:
     """The rule baselines, fitted on the corpus's training split if another split is scored."""
-    if corpus.split not in ("dev", "test") or not any(item.relations for item in corpus.documents):
+    linked = corpus.annotates(Layer.RELATIONS) and any(item.relations for item in corpus.documents)
+    if corpus.split not in ("dev", "test") or not linked:
         return None
     try:
         training = load_corpus(corpus.name, "train")
@@ -106,8 +108,10 @@ def run_system(
 ) -> tuple[SystemOutput, list[str]]:
     """Decode a whole set, so that scope ``input`` pools it. Also returns the decoder's warnings."""
     collection, bundle = scored.scores, scored.bundle
-    blind = [_blind(item) for item in collection]
-    decoded = decode_all(blind, bundle, settings, timeline=timeline and bundle is not None)
+    unseen = [
+        replace(item, document=blind(item.document, scored.gold_mentions)) for item in collection
+    ]
+    decoded = decode_all(unseen, bundle, settings, timeline=timeline and bundle is not None)
     predictions = [
         Prediction(item.document, scores.starts, _causes(item, settings))
         for item, scores in zip(decoded, collection, strict=True)
@@ -117,10 +121,10 @@ def run_system(
     return system, list(dict.fromkeys(warnings))
 
 
-def _blind(scores: Scores) -> Scores:
-    """Given mentions bring their spans and types. Their dates are gold's answers, not input."""
-    given = tuple(replace(item, value=None, extra={}) for item in scores.document.mentions)
-    return replace(scores, document=replace(scores.document, mentions=given, extra={}))
+def needs_timeline(corpus: Corpus) -> bool:
+    """Whether the corpus has anything to score that only the timeline's rows say."""
+    dated = any(date_of(event) for document in corpus.documents for event in document.events)
+    return dated or corpus.annotates(Layer.ORDER) or corpus.annotates(Layer.ASSERTION)
 
 
 def _causes(decoded: Decoded, settings: Settings) -> dict[tuple[str, str], str]:

@@ -1,11 +1,13 @@
-"""Every score that one document's annotation supports, by name."""
+"""Measure one document's mentions, relations and tree, as far as its annotation allows."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from timeloom.core.corpora.corpus import Layer
 from timeloom.core.document import Kind, Relation
 from timeloom.core.evaluation.predictions import AlignedDocument
 from timeloom.core.metrics import mentions, trees
@@ -19,8 +21,13 @@ from timeloom.core.metrics.timeline import timeline_counts
 from timeloom.core.relations.algebra import CLINICAL, MATRES, VAGUE
 from timeloom.core.relations.closure import Link
 
+_AGREEMENT = {"accuracy": "agreement", "right": "agreeing", "wrong": "differing"}
+
 
 class Section(StrEnum):
+    DATES = "Dates of events"
+    CAUTION = "Caution in dating"
+    ASSERTION = "Negated and hypothetical events"
     EVENTS = "Events"
     TIMES = "Times"
     RELATIONS = "Relations between events"
@@ -48,10 +55,14 @@ class Measure:
     form: Form = Form.F1
 
     def worded(self, model_labelled: bool) -> str:
-        """Labels that a model wrote are no truth, so a score on them is only an agreement."""
-        if model_labelled:
-            return self.title.replace("accuracy", "agreement").replace("right", "agreeing")
-        return self.title
+        return worded(self.title, model_labelled)
+
+
+def worded(title: str, model_labelled: bool) -> str:
+    """Labels that a model wrote are no truth, so a score on them is only an agreement."""
+    if not model_labelled:
+        return title
+    return re.sub(r"\w+", lambda word: _AGREEMENT.get(word[0], word[0]), title)
 
 
 @dataclass(frozen=True)
@@ -68,16 +79,17 @@ def measure_document(
 ) -> Iterator[Entry]:
     if gold_mentions:
         yield from _values(marked, "Value, on the given spans")
-    elif trees.mentions_complete(marked.gold):
+    elif trees.mentions_complete(marked.gold) or marked.annotated:
         yield from _spans(marked)
         if not trees.main_events_only(marked.gold):
             yield from _values(marked, "Span and value")
-    if marked.gold.relations:
+    links = marked.corpus.annotates(Layer.RELATIONS)
+    if links and marked.gold.relations:
         yield from _relations(marked, rules)
         yield from _starts(marked) if marked.labels.name == MATRES.name else _closure(marked)
     if marked.gold.tree:
         yield from _tree(marked)
-    if "timeline" in marked.predicted.extra:
+    if links and "timeline" in marked.predicted.extra:
         yield from _timeline(marked)
 
 
@@ -101,7 +113,7 @@ def _spans(marked: AlignedDocument) -> Iterator[Entry]:
 
 
 def _values(marked: AlignedDocument, title: str) -> Iterator[Entry]:
-    counts = mentions.value_counts(marked.gold, marked.predicted)
+    counts = mentions.value_counts(marked.gold, marked.mentions.predicted)
     yield Entry(Measure("times.value", Section.TIMES, title), counts)
 
 

@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from timeloom.core.corpora.corpus import Corpus
+from timeloom.core.corpora.corpus import Corpus, Layer
+from timeloom.core.dating.event_date import EventDate, date_of
 from timeloom.core.document import Document
 from timeloom.core.metrics.alignment import AlignedPair, Alignment, align_mentions, align_pairs
+from timeloom.core.metrics.dates import TimelineRow, rows_of_events
 from timeloom.core.metrics.labels import relabel
 from timeloom.core.metrics.trees import (
     AlignedEdge,
@@ -63,6 +65,8 @@ class AlignedDocument:
 
     @cached_property
     def pairs(self) -> list[AlignedPair]:
+        if not self.corpus.annotates(Layer.RELATIONS):
+            return []
         return align_pairs(
             relabel(self.gold, self.corpus.labels, self.labels),
             relabel(self.predicted, self.own_labels, self.labels),
@@ -80,13 +84,34 @@ class AlignedDocument:
     def mentions(self) -> Alignment:
         """The mentions that the corpus set out to annotate: with trees alone, the main events."""
         found = self.predicted.mentions
-        if not mentions_complete(self.gold):
+        if spans := self.annotated:
+            kept = tuple(m for m in found if any(start <= m.start < end for start, end in spans))
+        elif not mentions_complete(self.gold):
             kept = tuple(item for item in found if item.id in self.alignment.to_gold)
         elif main_events_only(self.gold):
             kept = tuple(item for item in found if item.main is not False)
         else:
             return self.alignment
         return align_mentions(self.gold, Document(self.predicted.text, mentions=kept))
+
+    @property
+    def annotated(self) -> Sequence[Span]:
+        """The sentences that a named corpus annotates in full, if it leaves others out."""
+        spans: Sequence[Span] = self.gold.extra.get("annotated", ()) if self.corpus.layers else ()
+        return spans
+
+    @cached_property
+    def rows(self) -> Mapping[str, TimelineRow]:
+        """The timeline's row for each gold event that was found."""
+        return rows_of_events(self.gold, self.predicted)
+
+    @cached_property
+    def gold_dates(self) -> Mapping[str, EventDate]:
+        return {event.id: date for event in self.gold.events if (date := date_of(event))}
+
+    def date(self, gold_id: str) -> EventDate | None:
+        """The system's date for a gold event, or None if it missed the event."""
+        return row.date if (row := self.rows.get(gold_id)) else None
 
     @cached_property
     def sentences(self) -> Sequence[Span]:

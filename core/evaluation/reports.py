@@ -1,4 +1,4 @@
-"""Scores, matrices, slices and cases as tables of text."""
+"""Write scores, matrices, slices and cases as tables of text."""
 
 from __future__ import annotations
 
@@ -9,14 +9,18 @@ from itertools import groupby
 from timeloom.core.constraints.settings import Constraint, Settings
 from timeloom.core.corpora.corpus import ALL, Corpus
 from timeloom.core.evaluation.cases import Case, CaseOutcome
-from timeloom.core.evaluation.measures import Form
+from timeloom.core.evaluation.date_measures import RULE_OUTCOMES, RULES, date_groups
+from timeloom.core.evaluation.measures import Form, Section, worded
 from timeloom.core.evaluation.scorecard import Row, Score, Scorecard
 from timeloom.core.evaluation.slices import CaseFilter, Cell
 from timeloom.core.evaluation.tables import Table
 from timeloom.core.evaluation.tags import Address
+from timeloom.core.metrics.dates import DateOutcome
 from timeloom.core.metrics.significance import Interval
 
 _HEADLINES = {
+    "dates.right": "Dates of events",
+    "timeline.rows_in_order": "Rows in order",
     "events.span": "Events",
     "main_events.span": "Main events",
     "times.value": "Time values",
@@ -79,7 +83,8 @@ def describe_selection(selection: CaseFilter, corpus: Corpus) -> list[str]:
     reference = reference_name(corpus)
     cells = zip("AB", selection.cells, strict=True)
     said = [f"{reference} {cell[0]} and {side} {cell[1]}" for side, cell in cells if cell]
-    return said + [f"{facet}: {value}" for facet, value in selection.slices.items()]
+    said += [f"{facet}: {value}" for facet, value in selection.slices.items()]
+    return said + ([selection.outcome.worded(corpus.model_labelled)] if selection.outcome else [])
 
 
 def headlines(card: Scorecard) -> dict[str, Sequence[Score | None]]:
@@ -87,9 +92,13 @@ def headlines(card: Scorecard) -> dict[str, Sequence[Score | None]]:
 
 
 def verdict(card: Scorecard, second: str = "B") -> list[str]:
-    """For relations and for trees, whether the second system differs from the first."""
+    """For dates, relations and trees, whether the second system differs from the first."""
     sentences = []
-    for key, items in (("relations", "pairs of events"), ("tree.labelled", "tree edges")):
+    for key, items in (
+        ("dates.right", "dates"),
+        ("relations", "pairs of events"),
+        ("tree.labelled", "tree edges"),
+    ):
         row = card.row(key)
         if not (row and row.difference and (changes := row.discordance)):
             continue
@@ -125,6 +134,32 @@ def score_table(card: Scorecard) -> Table:
     return Table(f"{'Agreement' if agreement else 'Scores'} in per cent", header, rows, names=2)
 
 
+def date_table(card: Scorecard) -> Table | None:
+    """The outcomes of dating, beside the two rules. Systems that score alike share their rows."""
+    agreement = card.corpus.model_labelled
+    keys = [*DateOutcome, *(f"rules.{rule}.{key}" for rule in RULES for key in RULE_OUTCOMES)]
+    tables: dict[str, list[list[str]]] = {}
+    for side, name in enumerate(card.names):
+        for group in date_groups(card.corpus.documents):
+            found = [card.row(f"{group.key}.{key}") for key in keys]
+            scores = [score for row in found if row and (score := row.scores[side])]
+            if found[0] and scores:
+                cells = [group.title, items_text(found[0]), *(percent(s.value) for s in scores)]
+                tables.setdefault(name, []).append(cells)
+    if not tables:
+        return None
+    alike = len(tables) == len(set(card.names)) and len(set(map(str, tables.values()))) == 1
+    rows = [
+        [title if alike else f"{title} ({name})", *figures]
+        for name, own in list(tables.items())[: 1 if alike else None]
+        for title, *figures in own
+    ]
+    words = {outcome: worded(outcome, agreement) for outcome in DateOutcome}
+    header = ["Events", "Items", *map(str.capitalize, words.values())]
+    header += [f"{rule}: {words[outcome]}" for rule in RULES.values() for outcome in RULE_OUTCOMES]
+    return Table("Dates of events in per cent", header, rows)
+
+
 def score_text(card: Scorecard) -> str:
     """For a terminal."""
     agreement = card.corpus.model_labelled
@@ -135,17 +170,20 @@ def score_text(card: Scorecard) -> str:
         )
         return f"{title:<{width}} {items:>6}{columns} {gap:>6}".rstrip()
 
-    width = max((len(row.measure.worded(agreement)) for row in card.rows), default=0) + 2
+    listed = [row for row in card.rows if row.measure.section is not Section.DATES]
+    width = max((len(row.measure.worded(agreement)) for row in listed), default=0) + 2
     names = "".join(f"  {f'{name} agreement' if agreement else name:^30}" for name in card.names)
     lines = [f"{'':<{width + 7}}{names}".rstrip()]
     lines.append(line("", "items", [("P", "R", "F1", "95%")] * len(card.results), "change"))
-    for section, rows in groupby(card.rows, key=lambda row: row.measure.section):
+    for section, rows in groupby(listed, key=lambda row: row.measure.section):
         lines.append(section)
         for row in rows:
             cells = [score_cells(score, row.measure.form) for score in row.scores]
             scores = [[*own[:3], own[3].replace(" to ", "–")] for own in cells]
             gap = percent(row.difference.value, "+") if row.difference else ""
             lines.append(line(f"  {row.measure.worded(agreement)}", items_text(row), scores, gap))
+    if dates := date_table(card):
+        lines = [dates.to_text(), "", *(lines if listed else ())]
     return "\n".join([*lines, *verdict(card, f"the {card.names[-1]} system")])
 
 
@@ -168,7 +206,12 @@ def matrix_table(title: str, rows_name: str, axis: Sequence[str], cells: Counter
     return Table(title, [rows_name, *axis], rows)
 
 
-def slice_table(corpus: Corpus, facet: str, slices: Mapping[str, Counter[CaseOutcome]]) -> Table:
+def slice_table(
+    corpus: Corpus,
+    facet: str,
+    slices: Mapping[str, Counter[CaseOutcome]],
+    attempted: Sequence[bool] = (True, True),
+) -> Table:
     """With each kind of outcome's share by slice, this is Han et al. 2020, Table 5."""
     word = "agreement" if corpus.model_labelled else "accuracy"
     header = [facet, "Items", *(outcome.worded(corpus.model_labelled) for outcome in CaseOutcome)]
@@ -179,8 +222,12 @@ def slice_table(corpus: Corpus, facet: str, slices: Mapping[str, Counter[CaseOut
             counts.total(),
             *(counts[outcome] for outcome in CaseOutcome),
             percent(counts[CaseOutcome.BROKEN] / broken) if broken else "",
-            percent((counts[CaseOutcome.RIGHT] + counts[CaseOutcome.BROKEN]) / counts.total()),
-            percent((counts[CaseOutcome.RIGHT] + counts[CaseOutcome.FIXED]) / counts.total()),
+            *(
+                percent((counts[CaseOutcome.RIGHT] + counts[own]) / counts.total()) if tried else ""
+                for own, tried in zip(
+                    (CaseOutcome.BROKEN, CaseOutcome.FIXED), attempted, strict=True
+                )
+            ),
         ]
         for name, counts in slices.items()
     ]

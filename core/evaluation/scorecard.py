@@ -1,4 +1,4 @@
-"""Systems side by side on one labelled set: every score, its interval, and their difference."""
+"""Set systems side by side on one labelled set: scores, intervals and differences."""
 
 from __future__ import annotations
 
@@ -6,13 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
-from timeloom.core.corpora.corpus import Corpus
+from timeloom.core.corpora.corpus import Corpus, Layer
 from timeloom.core.document import Kind
+from timeloom.core.evaluation.date_measures import date_confidences, measure_rows
 from timeloom.core.evaluation.measures import Entry, Form, Measure, Section, measure_document
 from timeloom.core.evaluation.predictions import AlignedDocument, SystemOutput, mark
-from timeloom.core.metrics.alignment import PairKind, pairs_by_kind
+from timeloom.core.metrics.alignment import PairKind, pair_kind, pairs_by_kind
 from timeloom.core.metrics.calibration import calibration_error, pair_outcomes
 from timeloom.core.metrics.counts import Counts, macro_f1, total
 from timeloom.core.metrics.relations import relation_counts
@@ -27,6 +29,12 @@ from timeloom.core.metrics.significance import (
 from timeloom.core.relations.algebra import LabelSet
 
 _CALIBRATION = "Expected calibration error"
+_LAYERS = {Section.EVENTS: Layer.EVENTS, Section.TIMES: Layer.TIMES}
+_FROM_ROWS = (Section.DATES, Section.CAUTION, Section.ASSERTION)
+_PAIR_KINDS = {
+    "relations.event_time": PairKind.EVENT_TIME,
+    "relations.event_dct": PairKind.EVENT_DCT,
+}
 _GOLD_TYPES = Measure("relations.gold_types", Section.RELATIONS, "Micro, constraints on gold types")
 
 
@@ -62,7 +70,10 @@ class SystemScores:
         """For each measure that applies, one entry a document."""
         found: dict[Measure, dict[int, Entry]] = defaultdict(dict)
         for number, marked in enumerate(self.marked):
-            for entry in measure_document(marked, self.rules, self.gold_mentions):
+            for entry in chain(
+                measure_document(marked, self.rules, self.gold_mentions),
+                measure_rows(marked, self.gold_mentions) if self._has_rows else (),
+            ):
                 found[entry.measure][number] = entry
         if self.on_gold_types:
             for number, marked in enumerate(mark(self.corpus, self.on_gold_types, self.labels)):
@@ -92,6 +103,7 @@ class SystemScores:
         for key, section, outcomes in (
             ("relations", Section.RELATIONS, pair_outcomes(pairs)),
             ("tree", Section.TREE, edges),
+            ("dates", Section.CAUTION, [o for m in self.marked for o in date_confidences(m)]),
         ):
             if self.attempts(section) and (error := calibration_error(outcomes)) is not None:
                 scores[Measure(f"{key}.calibration", section, _CALIBRATION, Form.ERROR)] = Score(
@@ -104,6 +116,8 @@ class SystemScores:
         documents = [item.predicted for item in self.marked]
         if self.system.pairs_only and section in (Section.TIMES, Section.TREE):
             return False
+        if section in _FROM_ROWS:
+            return self._has_rows
         if section is Section.EVENTS:
             return True
         if section is Section.TIMES:
@@ -112,8 +126,25 @@ class SystemScores:
             return any(document.tree for document in documents)
         return section is Section.TIMELINE or any(document.relations for document in documents)
 
+    @cached_property
+    def pair_kinds(self) -> set[PairKind]:
+        """The kinds of pair that the system labels."""
+        return {
+            pair_kind(*map(item.predicted.by_id.get, (link.source, link.target)))
+            for item in self.marked
+            for link in item.predicted.relations
+        }
+
+    @cached_property
+    def _has_rows(self) -> bool:
+        """With given mentions but no given times, the timeline has nothing to date events by."""
+        timeless = self.gold_mentions and not any(gold.times for gold in self.corpus.documents)
+        return not timeless and all("timeline" in item.predicted.extra for item in self.marked)
+
     def compares_types(self, kind: Kind) -> bool:
         """Types from two different schemes would score 0 and mean nothing."""
+        if not self.corpus.annotates(Layer.TYPES):
+            return False
         gold, found = (
             {item.type for document in side for item in document.mentions if item.kind is kind}
             for side in (self.corpus.documents, [item.predicted for item in self.marked])
@@ -125,8 +156,16 @@ class SystemScores:
         return any(time.value for gold in self.corpus.documents for time in gold.times)
 
     def _applies(self, measure: Measure) -> bool:
-        if ".type" in measure.key and not self.compares_types(
-            Kind.EVENT if measure.section is Section.EVENTS else Kind.TIME
+        if (layer := _LAYERS.get(measure.section)) and not self.corpus.annotates(layer):
+            return False
+        if (kind := _PAIR_KINDS.get(measure.key)) and kind not in self.pair_kinds:
+            return False
+        if (
+            layer
+            and ".type" in measure.key
+            and not self.compares_types(
+                Kind.EVENT if measure.section is Section.EVENTS else Kind.TIME
+            )
         ):
             return False
         return self.attempts(measure.section) and (

@@ -1,4 +1,4 @@
-"""Tables as CSV and LaTeX, each with the settings that produced it."""
+"""Write tables as text, Markdown, CSV and LaTeX, the files with the settings behind them."""
 
 from __future__ import annotations
 
@@ -48,6 +48,12 @@ class Table:
         rows = [[*row, ""] for row in self.rows or [[""] * len(self.header)]]
         rows[0][-1] = settings_line(settings)
         return table_to_csv([*self.header, "Settings"], rows)
+
+    def to_text(self) -> str:
+        """For a terminal. Each word of a heading has its own line."""
+        header = [name.replace(" ", "\n") for name in self.header]
+        sides = ["left" if n < self.names else "right" for n in range(len(header))]
+        return f"{self.title}\n{tabulate(self.rows, header, disable_numparse=True, colalign=sides)}"
 
     def to_markdown(self) -> str:
         """Padded, so that it reads as well in a terminal."""

@@ -1,4 +1,4 @@
-"""Gold and predicted mentions and pairs, set side by side."""
+"""Set gold and predicted mentions and pairs side by side."""
 
 from __future__ import annotations
 
@@ -85,7 +85,7 @@ def align_mentions(gold: Document, predicted: Document, match: Match = Match.OVE
         sides = [
             [item for item in side.mentions if item.kind is kind] for side in (gold, predicted)
         ]
-        for wanted, found in _overlaps(*sides):
+        for wanted, found in overlaps(*sides):
             shared = min(wanted.end, found.end) - max(wanted.start, found.start)
             share = shared / (max(wanted.end, found.end) - min(wanted.start, found.start))
             if share == 1 or match is Match.OVERLAP:
@@ -155,7 +155,9 @@ def _position(name: str, mention: Mention | None) -> tuple[bool, int, int, str]:
     return (False, mention.start, mention.end, name) if mention else (True, 0, 0, name)
 
 
-def _overlaps(gold: list[Mention], predicted: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
+def overlaps(
+    gold: Sequence[Mention], predicted: Sequence[Mention]
+) -> Iterator[tuple[Mention, Mention]]:
     """All overlapping (gold, predicted) mentions, in one sweep."""
     both = [(item, side) for side, items in enumerate((gold, predicted)) for item in items]
     still_open: list[list[Mention]] = [[], []]

@@ -1,4 +1,4 @@
-"""``timeloom data``."""
+"""List, download and adopt the public corpora: ``timeloom data``."""
 
 from __future__ import annotations
 
@@ -7,7 +7,14 @@ from typing import Annotated
 
 import typer
 
-from timeloom.core.corpora.sources import HOST, SOURCES, CorpusSource, find_source, with_needs
+from timeloom.core.corpora.sources import (
+    ARCHIVE_HOST,
+    HOST,
+    SOURCES,
+    CorpusSource,
+    find_source,
+    with_needs,
+)
 from timeloom.core.files.paths import data_folder
 
 _NO_CHECKSUM = "none, as this test set is kept out of development; its files are only parsed"
@@ -40,8 +47,11 @@ def download(
         typer.Argument(metavar="NAME", help="Corpora, or 'all' for those with checksums."),
     ],
     mirror: Annotated[
-        str, typer.Option("--mirror", metavar="URL", help="Serves OWNER/REPOSITORY/COMMIT/PATH.")
-    ] = HOST,
+        str | None,
+        typer.Option(
+            "--mirror", metavar="URL", help="Serves OWNER/REPOSITORY/COMMIT/PATH, file by file."
+        ),
+    ] = None,
 ) -> None:
     """Download corpora, and those that they build on, from pinned commits."""
     from rich.console import Console
@@ -52,12 +62,16 @@ def download(
     checked = [name for name, source in SOURCES.items() if not source.unchecked]
     wanted = [each for name in names for each in (checked if name == "all" else [name])]
     console = Console(stderr=True)
+    host, archives = (HOST, ARCHIVE_HOST) if mirror is None else (mirror, None)
 
     def get(source: CorpusSource) -> None:
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
             task = bar.add_task(source.name)
             fetch.download(
-                source, mirror, lambda done, total: bar.update(task, completed=done, total=total)
+                source,
+                host,
+                archives,
+                lambda done, total: bar.update(task, completed=done, total=total),
             )
 
     for source in with_needs([find_source(name) for name in wanted]):

@@ -166,9 +166,9 @@ def test_own_links_are_oriented_and_others_counted():
     assert "Left out 2" in corpus.notes[0]
 
 
-def test_without_data_only_the_samples_load(tmp_path, monkeypatch):
+def test_without_data_only_our_own_texts_load(tmp_path, monkeypatch):
     monkeypatch.setenv("TIMELOOM_DATA", str(tmp_path))
-    assert load.available_corpora() == ["samples"]
+    assert load.available_corpora() == ["samples", "genres", "genres-news", "genres-clinical"]
     assert load.load_corpus("samples", "test").model_labelled
     for name, split, message in (
         ("maccrobat", "dev", "timeloom data download maccrobat"),
