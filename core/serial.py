@@ -1,4 +1,4 @@
-"""Documents to and from ``timeloom/1`` JSON. Unknown keys survive the round trip."""
+"""Convert documents to and from ``timeloom/1`` JSON. Unknown keys survive the round trip."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any
 
 from timeloom.core.document import Document, Kind, Mention, Provenance, Relation, TreeEdge
 from timeloom.core.errors import TimeloomError
+from timeloom.core.files.dates import parse_date
 from timeloom.core.relations.algebra import LABEL_SETS, smallest_label_set
 
 FORMAT = "timeloom/1"
@@ -57,27 +58,84 @@ def item_to_dict(item: Mention | Relation | TreeEdge) -> dict[str, Any]:
     return data | {key: value for key, value in item.extra.items() if key not in data}
 
 
-def document_from_dict(data: object) -> Document:
+def document_from_dict(
+    data: object, fallback_id: str = "document", day_first: bool | None = None
+) -> Document:
     record = _Record(data, "The document")
-    if (version := record.optional("format", str)) not in (None, FORMAT):
-        raise TimeloomError(f"The format is {version!r}; this version of Timeloom reads {FORMAT}.")
+    version = record.data.get("format")
+    if version != FORMAT:
+        if isinstance(version, str) and version.startswith("timeloom"):
+            raise TimeloomError(
+                f"The format is {version!r}; this version of Timeloom reads {FORMAT}."
+            )
+        record = _Record(_set_own_keys_aside(record.data), record.where)
+    if "text" not in record.data:
+        keys = f"{list(record.data)!r:.200}"
+        raise TimeloomError(
+            f"The document has no 'text'. Put its text under that key; it has {keys}."
+        )
     given: str = record.required("text", str)
     text = given.removeprefix("\ufeff")
     shift = len(given) - len(text)
-    name = record.data.get("id")
+    name, date = record.data.get("id"), record.data.get("date")
     notes = record.optional("notes", list) or []
     extra = record.extra(Document)
     named = isinstance(extra.get("label_set"), str) and extra["label_set"] in LABEL_SETS
     return Document(
         text=text,
-        id=str(name) if type(name) is int else record.optional("id", str) or "document",
-        date=record.optional("date", str) or None,
+        id=str(name) if type(name) in (int, float) else record.optional("id", str) or fallback_id,
+        date=None if date is None or date == "" else parse_date(str(date), day_first),
         mentions=tuple(_mention(item, text, shift) for item in record.items("mentions")),
         relations=tuple(_relation(item) for item in record.items("relations")),
         tree=tuple(_edge(item) for item in record.items("tree")),
         notes=tuple(str(note) for note in notes),
         label_set=LABEL_SETS[extra.pop("label_set")] if named else None,
         extra=extra,
+    )
+
+
+def _set_own_keys_aside(data: Mapping[str, Any]) -> dict[str, Any]:
+    """Move under ``columns`` the keys that a user's JSON happens to share with ours."""
+    own = {key: data[key] for key in data if data[key] is not None and not _is_ours(key, data)}
+    if not own:
+        return dict(data)
+    rest = {key: value for key, value in data.items() if key not in own}
+    if links := [
+        key for key in ("mentions", "relations", "tree") if _has_objects(own.get(key), ())
+    ]:
+        rest["notes"] = [
+            *(rest.get("notes") or ()),
+            f"Kept {' and '.join(map(repr, links))} under 'columns', unread: annotation needs "
+            "mentions with an id, kind, start and end.",
+        ]
+    earlier = rest.get("columns", {})
+    return rest | {
+        "columns": {**(earlier if isinstance(earlier, Mapping) else {"columns": earlier}), **own}
+    }
+
+
+def _is_ours(key: str, data: Mapping[str, Any]) -> bool:
+    value = data[key]
+    match key:
+        case "id" | "date":
+            return isinstance(value, str | int | float) and not isinstance(value, bool)
+        case "notes":
+            return isinstance(value, list) and all(isinstance(note, str) for note in value)
+        case "mentions":
+            return value == [] or _has_objects(value, ("kind", "start"))
+        case "relations" | "tree":
+            annotated = _has_objects(data.get("mentions"), ("kind", "start"))
+            return value == [] or (annotated and _has_objects(value, ()))
+        case "timeline":
+            return value == [] or _has_objects(value, ("id", "when"))
+        case "inference":
+            return isinstance(value, Mapping)
+    return key != "format"
+
+
+def _has_objects(value: object, keys: tuple[str, ...]) -> bool:
+    return isinstance(value, list) and any(
+        isinstance(item, Mapping) and all(key in item for key in keys) for item in value
     )
 
 

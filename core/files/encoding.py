@@ -1,4 +1,4 @@
-"""Bytes to text, in the encodings that people's editors save."""
+"""Decode text in the encodings that people's editors save, and refuse what is not text."""
 
 import codecs
 import re
@@ -6,68 +6,64 @@ import re
 from timeloom.core.files.messages import file_error
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_SIGNATURES = {
-    b"\x89PNG": "an image",
-    b"\xff\xd8\xff": "an image",
-    b"GIF87a": "an image",
-    b"GIF89a": "an image",
-    b"\x1f\x8b": "a gzip archive",
-    b"PK\x03\x04": "a zip archive",
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
-    b"{\\rtf": "an RTF file",
-    b"SQLite format 3\0": "a database",
+_WIDE_MARKS = {
+    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
 }
-_DECLARED = re.compile(rb"<\?xml[^>]{1,80}encoding=[\"']([\w.-]{1,30})[\"']")
-_CONTROLS = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f]")
+_DECLARED = re.compile(rb"<(?:\?xml|meta)[^>]{1,80}(?:encoding|charset)=[\"']?([\w.-]{1,30})", re.I)
+_CONTROLS = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
+# These formats are written in letters, or begin so, but hold no text to read.
+_LETTERED = {
+    "an image": re.compile(
+        rb"\x89PNG|%!PS|/\* XPM|P[1-6]\s(?:#.*\n)*\s*\d+\s+\d+\s"
+        rb"|(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)?<(?:!DOCTYPE )?svg\b"
+    ),
+    "an RTF file": re.compile(rb"\{\\rtf"),
+    "an old or password-protected Office file": re.compile(rb"\xd0\xcf\x11\xe0"),
+}
 _SAMPLE = 65_536
-_READABLE = "Timeloom reads plain text, .docx, PDF and its annotation formats."
 
 
 def decode_text(data: bytes, name: str) -> str:
-    """The text without its byte-order mark. Line ends stay as they are."""
+    """Return the text without its byte-order mark. Line ends stay as they are."""
     refuse_binary(data[:_SAMPLE], name)
-    encoding = wide_encoding(data) or ("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else None)
+    wide = wide_encoding(data)
     try:
-        return data.decode(encoding or "utf-8")
+        return data.decode(wide or "utf-8").removeprefix("\ufeff")
     except UnicodeDecodeError as error:
-        if encoding is None and not _mostly_utf8(data):
+        if not (wide or data.startswith(codecs.BOM_UTF8) or _mostly_utf8(data)):
             return _decode_legacy(data)
-        expected = (encoding or "utf-8").upper()[:6].rstrip("-")
+        cause = f"the file is {(wide or 'utf-8').upper()[:6]} but byte {error.start:,} is damaged."
         line = data.count(b"\n", 0, error.start) + 1
-        cause = (
-            f"the file is {expected} but byte {error.start:,} is damaged. Save it again as UTF-8."
-        )
-        raise file_error(name, line, cause) from None
+        raise file_error(name, line, f"{cause} Save it again as UTF-8.") from None
 
 
 def split_lines(source: str) -> list[str]:
-    """Unlike ``str.splitlines``, this does not end a line at a form feed and the like."""
+    """Split at line ends only: unlike ``str.splitlines``, not at a form feed and the like."""
     return re.split(r"\r?\n" if "\n" in source else r"\r", source)
 
 
 def refuse_binary(head: bytes, name: str) -> None:
-    """Judge a file by its first bytes."""
-    for signature, what in _SIGNATURES.items():
-        if head.startswith(signature):
-            raise file_error(name, None, f"this is {what}, not text. {_READABLE}")
+    """Refuse a file whose first bytes show that it is not text, and say what it is."""
     sample = head.decode(wide_encoding(head) or "latin-1", errors="replace")
-    odd = len(_CONTROLS.findall(sample)) + sample.count("\ufffd")
+    odd = len(_CONTROLS.findall(sample))
+    what = next((what for what, start in _LETTERED.items() if start.match(head)), None)
+    # A signature alone is no proof: a bitmap starts as "BMI 31" does.
+    if what is None and odd > 1:
+        import filetype
+
+        if kind := filetype.guess(head):
+            what = "an image" if kind.mime.startswith("image/") else f"a .{kind.extension} file"
     # A stray control character is common in exported text.
-    if odd > 2 + len(sample) // 50 or (sample and odd * 4 >= len(sample) and "\0" in sample):
-        raise file_error(name, None, f"this is a binary file, not text. {_READABLE}")
+    if what or odd > 2 + len(sample) // 50 or (odd * 4 >= len(sample) and "\0" in sample):
+        remedy = "Run OCR on it first" if what == "an image" else "Save it as text, .docx or PDF"
+        raise file_error(name, None, f"this is {what or 'a binary file'}, not text. {remedy}.")
 
 
 def wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, by the mark or else by where Latin letters leave zero bytes."""
-    for mark, encoding in _MARKS[:-1]:
-        if head.startswith(mark):
+    """Tell UTF-16 and UTF-32 by the mark, or else by where Latin letters leave zero bytes."""
+    for marks, encoding in _WIDE_MARKS.items():
+        if head.startswith(marks):
             return encoding
     even, odd = head[0:4096:2], head[1:4096:2]
     for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
@@ -83,17 +79,15 @@ def _mostly_utf8(data: bytes) -> bool:
 
 
 def _decode_legacy(data: bytes) -> str:
-    if declared := _DECLARED.match(data):
-        try:
-            return data.decode(declared[1].decode())
-        except (LookupError, ValueError):
-            pass
-    # Detectors often mistake a few accents in English for another code page, so they are asked
-    # only about text that is largely not ASCII.
-    sample = data[:_SAMPLE]
-    if len(sample.decode("ascii", "ignore")) < 0.6 * len(sample) - 8:
-        import charset_normalizer
+    from charset_normalizer import from_bytes
 
-        if guess := charset_normalizer.from_bytes(sample).best():
-            return data.decode(guess.encoding, errors="replace")
-    return data.decode("cp1252", errors="replace")
+    # The detector mistakes a few accents in English for another code page, so it has a free
+    # choice only for text that is largely not ASCII.
+    sample = data[:_SAMPLE]
+    foreign = len(sample.decode("ascii", "ignore")) < 0.6 * len(sample) - 8
+    declared = _DECLARED.search(sample) if sample.lstrip().startswith(b"<") else None
+    # As in a browser, Latin-1 stands for Windows-1252.
+    named = declared[1].decode().lower() if declared else "iso-8859-1"
+    allowed = [named] if named != "iso-8859-1" else None if foreign else ["cp1252"]
+    match = from_bytes(data, cp_isolation=allowed, threshold=100 if allowed else 0.2).best()
+    return data.decode(match.encoding if match else "cp1252", errors="replace")

@@ -1,4 +1,4 @@
-"""Zip files, opened so that a small one cannot unpack into a huge one."""
+"""Open zip files so that a small one cannot unpack into a huge one."""
 
 import io
 import zipfile
@@ -6,6 +6,7 @@ import zlib
 
 from timeloom.core.files.messages import MAX_FILE_BYTES, file_error
 
+ZIP_SIGNATURE = b"PK\x03\x04"
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -17,6 +18,23 @@ _DAMAGE = (
 )
 
 
+class UnpackLimit:
+    """Counts what one file unpacks to, with all the Word files, workbooks and PDFs inside it."""
+
+    def __init__(self) -> None:
+        self._used = 0
+
+    def take(self, size: int, name: str) -> None:
+        if (total := self._used + size) > MAX_FILE_BYTES:
+            whole = "with the archive around it, " if size <= MAX_FILE_BYTES else ""
+            cause = (
+                f"{whole}it unpacks to {-(-total >> 20):,} MB or more, and the limit is "
+                f"{MAX_FILE_BYTES >> 20} MB. Unpack or split it first."
+            )
+            raise file_error(name, None, cause)
+        self._used = total
+
+
 def open_archive(data: bytes, name: str) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(io.BytesIO(data))
@@ -26,15 +44,15 @@ def open_archive(data: bytes, name: str) -> zipfile.ZipFile:
         ) from None
 
 
-def check_unpacked_size(size: int, name: str) -> None:
-    if size > MAX_FILE_BYTES:
-        cause = f"it unpacks to {size >> 20:,} MB, and the limit is {MAX_FILE_BYTES >> 20} MB."
-        raise file_error(name, None, cause)
+def read_members(
+    archive: zipfile.ZipFile, members: list[str], name: str, limit: UnpackLimit
+) -> dict[str, bytes]:
+    limit.take(sum(archive.getinfo(member).file_size for member in members), name)
+    return {member: _read_member(archive, member, name) for member in members}
 
 
-def read_member(archive: zipfile.ZipFile, member: str, name: str) -> bytes:
+def _read_member(archive: zipfile.ZipFile, member: str, name: str) -> bytes:
     entry = archive.getinfo(member)
-    check_unpacked_size(entry.file_size, name)
     # Python bounds the output of these two methods only, should the stated size be false.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise file_error(name, None, f"{member!r} is packed by an unusual method. Unpack it first.")

@@ -8,8 +8,9 @@ from pathlib import Path
 from timeloom.core.constraints.settings import Constraint
 from timeloom.core.constraints.vocabulary import Vocabulary, canonical
 from timeloom.core.errors import TimeloomError
-from timeloom.core.files.csv_reading import read_number, read_rows
+from timeloom.core.files.csv_reading import read_number, read_pair_rows
 from timeloom.core.files.csv_writing import table_to_csv
+from timeloom.core.files.encoding import decode_text
 
 HEADER = ("source_type", "target_type", "relation", "prior")
 
@@ -26,7 +27,7 @@ def constraints_from_csv(
     data: bytes, name: str, vocabulary: Vocabulary | None = None
 ) -> tuple[Constraint, ...]:
     """With a vocabulary, an unknown type or label is refused with its row."""
-    header, rows = read_rows(data, name)
+    header, rows = read_pair_rows(decode_text(data, name), name)
     if missing := [column for column in HEADER if column not in header]:
         raise TimeloomError(
             f"{name} has no column {missing[0]!r}. Its first row must be {','.join(HEADER)}."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
 
@@ -12,6 +12,7 @@ from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.encoding import decode_text, refuse_binary, wide_encoding
 from timeloom.core.files.messages import MAX_FILE_BYTES, too_large
+from timeloom.core.formats.archive import UnpackLimit
 
 HEAD_BYTES = 65_536
 
@@ -22,9 +23,18 @@ Sibling = Callable[[str], bytes | None]
 
 @dataclass(frozen=True)
 class InputFile:
+    """``date`` is one that the user gave, which outranks that of front matter or a web page."""
+
     name: str
     stream: io.BufferedReader
     sibling: Sibling
+    date: str | None = None
+    day_first: bool | None = None
+    limit: UnpackLimit = field(default_factory=UnpackLimit)
+
+    @property
+    def stem(self) -> str:
+        return PurePath(self.name).stem or "document"
 
     @property
     def suffix(self) -> str:

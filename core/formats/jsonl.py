@@ -1,4 +1,4 @@
-"""Documents as JSON: one, an array of them, or one a line in a stream of any length."""
+"""Read and write documents as JSON: one, an array of them, or a stream of one a line."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
-from pathlib import PurePath
 from typing import IO, Any
 
 from timeloom.core.document import Document
@@ -19,6 +18,7 @@ from timeloom.core.files.encoding import decode_text, wide_encoding
 from timeloom.core.files.messages import MAX_FILE_BYTES, NoteCounter, file_error, too_large
 from timeloom.core.formats.checks import check_tree
 from timeloom.core.formats.export import Export
+from timeloom.core.formats.input_file import InputFile, Results
 from timeloom.core.serial import document_from_dict
 
 _MAX_DEPTH = 64
@@ -38,15 +38,14 @@ def write_json(document: Document) -> Export:
     return Export({".json": line}, losses.remarks())
 
 
-def read_json(stream: IO[bytes], head: bytes, name: str) -> Iterator[Document | TimeloomError]:
-    """``head`` is the start of the stream, which has not been consumed."""
-    lines = _lines(stream, wide_encoding(head))
+def read_json(file: InputFile) -> Results:
+    name, lines = file.name, _lines(file.stream, wide_encoding(file.head))
     gathered = bytearray()
     for line in lines:
         gathered += line
         if line.strip() or len(gathered) > MAX_FILE_BYTES:
             break
-    whole_file = PurePath(name).suffix.lower() not in (".jsonl", ".ndjson")
+    whole_file = file.suffix not in (".jsonl", ".ndjson")
     opening = bytes(gathered).removeprefix(BOM_UTF8).strip()
     # A first line that is not a whole object starts indented JSON, unless it is merely broken.
     if not _WHOLE_OBJECT.fullmatch(opening) and (whole_file or opening in (b"{", b"[", b"[{")):
@@ -60,12 +59,12 @@ def read_json(stream: IO[bytes], head: bytes, name: str) -> Iterator[Document | 
             if opening.startswith(b"[") or not _WHOLE_OBJECT.search(gathered):
                 raise
         else:
-            yield from _documents(data, name, None)
+            yield from _documents(data, file, None)
             return
     for number, line in enumerate(chain(io.BytesIO(gathered), lines), 1):
         try:
             if line.removeprefix(BOM_UTF8).strip():
-                yield from _documents(_parse(line, name, number), name, number)
+                yield from _documents(_parse(line, name, number), file, number)
         except TimeloomError as error:
             yield error
 
@@ -101,18 +100,17 @@ def _parse(data: bytes, name: str, line: int | None) -> object:
         raise file_error(name, line, "the JSON has a number with too many digits.") from None
 
 
-def _documents(data: object, name: str, line: int | None) -> Iterator[Document | TimeloomError]:
-    path = PurePath(name)
-    alone = line is None or (line == 1 and path.suffix.lower() == ".json")
-    stem = path.stem if alone else f"{path.stem}-{line}"
+def _documents(data: object, file: InputFile, line: int | None) -> Results:
+    alone = line is None or (line == 1 and file.suffix == ".json")
+    name, stem = file.name, file.stem if alone else f"{file.stem}-{line}"
     listed = isinstance(data, list)
     for place, item in enumerate(data if isinstance(data, list) else [data], 1):
         notes = NoteCounter()
         try:
             item = _sound(item, notes)
-            if isinstance(item, dict) and item.get("id") in (None, ""):
-                item["id"] = f"{stem}-{place}" if listed else stem
-            document = check_tree(document_from_dict(item))
+            _refuse_label_studio(item)
+            fallback = f"{stem}-{place}" if listed else stem
+            document = check_tree(document_from_dict(item, fallback, file.day_first))
         except TimeloomError as error:
             yield file_error(
                 name, line, f"document {place} of the array: {error}" if listed else str(error)
@@ -120,6 +118,15 @@ def _documents(data: object, name: str, line: int | None) -> Iterator[Document |
         else:
             remarks = notes.remarks()
             yield replace(document, notes=document.notes + remarks) if remarks else document
+
+
+def _refuse_label_studio(item: object) -> None:
+    match item:
+        case {"data": dict(), "annotations": list(), **rest} if "text" not in rest:
+            raise TimeloomError(
+                "this is a Label Studio export, which Timeloom does not read. Export the project "
+                "as JSON-MIN or CSV to read its texts, without their labels."
+            )
 
 
 def _sound(value: object, notes: NoteCounter, depth: int = 0) -> object:

@@ -1,4 +1,4 @@
-"""Documents from files, folders, standard input and uploads, in whatever format they have."""
+"""Read documents from files, folders, standard input and uploads, in whatever format they have."""
 
 from __future__ import annotations
 
@@ -8,33 +8,58 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, TypeVar, cast
 
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
+from timeloom.core.files.dates import parse_date
 from timeloom.core.files.messages import MAX_FILE_BYTES, Warn, file_error, to_stderr, too_large
-from timeloom.core.formats.archive import check_unpacked_size, open_archive, read_member
+from timeloom.core.formats.archive import open_archive, read_members
 from timeloom.core.formats.input_file import HEAD_BYTES, InputFile, Results, Sibling, read_bounded
-from timeloom.core.formats.registry import JSON_SUFFIXES, SUFFIXES, read_file
+from timeloom.core.formats.registry import JSON_SUFFIXES, SUFFIXES, WEB_SUFFIXES, read_file
 
 STDIN = "-"
 UPLOAD_TYPES = tuple(suffix[1:] for suffix in (*SUFFIXES, ".zip"))
 _NOT_DOCUMENTS = ("README", "LICENSE", "LICENCE")
 _TELLING_BYTES = 10
 _Path = TypeVar("_Path", bound=PurePath)
+# Makes an InputFile of a name, a stream and its siblings, with the options of the run.
+_Describe = Callable[[str, io.BufferedReader, Sibling], InputFile]
 
 
-def read_documents(path: Path | str, warn: Warn = to_stderr) -> Iterator[Document]:
-    """A file's or a folder's documents. The first fault is raised."""
-    return _raising(read_each(path, warn))
+def read_documents(
+    path: Path | str,
+    warn: Warn = to_stderr,
+    *,
+    date: str | None = None,
+    day_first: bool | None = None,
+) -> Iterator[Document]:
+    """Read a file's or a folder's documents. The first error is raised."""
+    return _raising(read_each(path, warn, date=date, day_first=day_first))
 
 
-def read_each(path: Path | str, warn: Warn = to_stderr) -> Results:
-    """Each document or its fault, going on after a bad file or line. "-" is standard input."""
+def read_each(
+    path: Path | str,
+    warn: Warn = to_stderr,
+    *,
+    date: str | None = None,
+    day_first: bool | None = None,
+) -> Results:
+    """Yield each document or its error, going on after a bad file or line.
+
+    "-" is standard input. ``date`` goes to the documents that have none of their own, and
+    ``day_first`` settles a date such as 03/04/2024.
+    """
+    date = None if date is None else parse_date(date, day_first)
+    describe = partial(InputFile, date=date, day_first=day_first)
     for file in list_files([path], warn):
-        yield from _guarded(printable(file), partial(_read_path, file, warn))
+        for item in _guarded(printable(file), partial(_read_path, file, describe, warn)):
+            if date and isinstance(item, Document) and not item.date:
+                item = replace(item, date=date)
+            yield item
 
 
 def list_files(
@@ -59,9 +84,11 @@ def read_bytes(name: str, data: bytes) -> list[Document]:
     return read_uploads({name: data})
 
 
-def read_uploads(files: Mapping[str, bytes], warn: Warn = to_stderr) -> list[Document]:
-    """Several files together, as brat's two must come. The first fault is raised."""
-    documents = list(_raising(_read_together(files, warn)))
+def read_uploads(
+    files: Mapping[str, bytes], warn: Warn = to_stderr, *, day_first: bool | None = None
+) -> list[Document]:
+    """Read several files together, as brat's two must come. The first fault is raised."""
+    documents = list(_raising(_read_together(files, partial(InputFile, day_first=day_first), warn)))
     if not documents:
         raise file_error(", ".join(files), None, "there are no documents here.")
     return documents
@@ -94,7 +121,7 @@ def _guarded(name: str, read: Callable[[], Results]) -> Results:
         )
 
 
-def _read_path(path: Path, warn: Warn) -> Results:
+def _read_path(path: Path, describe: _Describe, warn: Warn) -> Results:
     name = printable(path)
     if str(path) != STDIN and path.is_dir():
         raise file_error(name, None, f"the folder has no file ending in {', '.join(SUFFIXES)}.")
@@ -106,7 +133,7 @@ def _read_path(path: Path, warn: Warn) -> Results:
             return read_bounded(stream, printable(other))
 
     with _open(path) as stream:
-        yield from _read_one(name, stream, sibling, warn)
+        yield from _read_one(describe(name, stream, sibling), warn)
 
 
 @contextmanager
@@ -147,11 +174,12 @@ class _Borrowed(io.RawIOBase):
         return len(data)
 
 
-def _read_one(name: str, stream: io.BufferedReader, sibling: Sibling, warn: Warn) -> Results:
-    if not name.lower().endswith(".zip"):
-        yield from read_file(InputFile(name, stream, sibling))
+def _read_one(file: InputFile, warn: Warn) -> Results:
+    if file.suffix != ".zip":
+        yield from read_file(file)
         return
-    with open_archive(read_bounded(stream, name), name) as archive:
+    name = file.name
+    with open_archive(file.data, name) as archive:
         members = {PurePath(member): member for member in sorted(archive.namelist())}
         shown = [
             path
@@ -159,14 +187,15 @@ def _read_one(name: str, stream: io.BufferedReader, sibling: Sibling, warn: Warn
             if not member.endswith("/") and not any(map(_hidden, path.parts))
         ]
         wanted = [members[path] for path in _documents_among(shown, PurePath(name), warn)]
-        check_unpacked_size(sum(archive.getinfo(member).file_size for member in wanted), name)
-        files = {f"{name}/{member}": read_member(archive, member, name) for member in wanted}
+        unpacked = read_members(archive, wanted, name, file.limit)
+    files = {f"{name}/{member}": data for member, data in unpacked.items()}
     if not files:
         raise file_error(name, None, f"the archive has no file ending in {', '.join(SUFFIXES)}.")
-    yield from _read_together(files, warn)
+    describe = partial(InputFile, date=file.date, day_first=file.day_first, limit=file.limit)
+    yield from _read_together(files, describe, warn)
 
 
-def _read_together(files: Mapping[str, bytes], warn: Warn) -> Results:
+def _read_together(files: Mapping[str, bytes], describe: _Describe, warn: Warn) -> Results:
     contents = {PurePath(printable(name)): data for name, data in files.items()}
 
     def read(path: PurePath) -> Results:
@@ -178,7 +207,7 @@ def _read_together(files: Mapping[str, bytes], warn: Warn) -> Results:
                 (contents[other] for other in _siblings(path, suffix) if other in contents), None
             )
 
-        return _read_one(str(path), _buffered(io.BytesIO(contents[path])), sibling, warn)
+        return _read_one(describe(str(path), _buffered(io.BytesIO(contents[path])), sibling), warn)
 
     for path in _without_brat_texts(list(contents)):
         yield from _guarded(str(path), partial(read, path))
@@ -200,6 +229,11 @@ def _walk(folder: Path, warn: Warn, out: Path | None) -> list[Path]:
             for name in folders
             if not _hidden(name) and Path(os.path.realpath(parent), name) != out
         ]
+        # A browser saves a page's frames and images in a folder beside it.
+        saved = {
+            f"{Path(name).stem}_files" for name in names if name.lower().endswith(WEB_SUFFIXES)
+        }
+        folders[:] = [name for name in folders if name not in saved]
         found += [Path(parent, name) for name in names if not _hidden(name)]
     return sorted(found)
 

@@ -1,55 +1,44 @@
-"""Recognise each input format by its name and first bytes, and read it into documents."""
+"""Recognise each input format by its name and first bytes, and read the annotated ones."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from pathlib import PurePath
 
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
-from timeloom.core.files.encoding import decode_text, refuse_binary
-from timeloom.core.files.messages import NoteCounter, file_error, located
+from timeloom.core.files.encoding import decode_text
+from timeloom.core.files.messages import file_error, located
+from timeloom.core.formats.archive import ZIP_SIGNATURE
 from timeloom.core.formats.brat.reader import read_brat
 from timeloom.core.formats.checks import note_contradictions
 from timeloom.core.formats.i2b2.reader import ROOT_TAG, read_i2b2
 from timeloom.core.formats.input_file import HEAD_BYTES, InputFile, Results
-from timeloom.core.formats.jsonl import read_json
 from timeloom.core.formats.markup import line_of, parse_xml
-from timeloom.core.formats.office import docx_text, pdf_text
-from timeloom.core.formats.registry import JSON_SUFFIXES, SUFFIXES
+from timeloom.core.formats.registry import JSON_SUFFIXES, SUFFIXES, TEXT_SUFFIXES, WEB_SUFFIXES
 from timeloom.core.formats.tdt.edges import FLAT_LINE, Listing, parse_listings
 from timeloom.core.formats.tdt.placement import place_listed_tree
 from timeloom.core.formats.tdt.reader import read_listing
-from timeloom.core.formats.text_table import read_text_table
 from timeloom.core.formats.timeml.reader import read_timeml
 
-_PLAIN = (".txt", ".text", ".md")
 _FIRST_TAG = re.compile(r"<(?:\w+:)?([A-Za-z]\w*)")
 _STARTS_JSON = re.compile(r'(\[\s*)?\{\s*"')
 _STARTS_OWN_JSON = re.compile(r'\{\s*"format": ?"timeloom/')
 _STARTS_TREES = re.compile(r"filename:[^\n]*:SNT_LIST\s")
-_ZIP = b"PK\x03\x04"
+_STARTS_PAGE = re.compile(r"<(!doctype )?html\b", re.IGNORECASE)
 
 
 def is_pdf(file: InputFile) -> bool:
     return file.head.startswith(b"%PDF-") or file.suffix == ".pdf"
 
 
-def pdf(file: InputFile) -> Results:
-    yield _office(pdf_text, file)
-
-
 def is_docx(file: InputFile) -> bool:
-    return file.suffix == ".docx" or (file.head.startswith(_ZIP) and b"word/" in file.head)
+    return file.suffix == ".docx" or (file.head.startswith(ZIP_SIGNATURE) and b"word/" in file.head)
 
 
-def docx(file: InputFile) -> Results:
-    if not file.head.startswith(_ZIP):
-        refuse_binary(file.head, file.name)
-        cause = "this is not a Word document. If it is plain text, name it .txt."
-        raise file_error(file.name, None, cause)
-    yield _office(docx_text, file)
+def is_web_page(file: InputFile) -> bool:
+    unnamed = file.suffix not in SUFFIXES and _STARTS_PAGE.match(file.opening)
+    return bool(unnamed) or file.suffix in WEB_SUFFIXES
 
 
 def is_brat(file: InputFile) -> bool:
@@ -64,7 +53,9 @@ def brat(file: InputFile) -> Results:
     if text is None or annotation is None:
         raise file_error(file.name, None, f"brat needs the text too: {path.stem}.txt is missing.")
     text_name, name = str(path.with_suffix(".txt")), str(path.with_suffix(".ann"))
-    document = _plain(decode_text(text, text_name), text_name)
+    source = decode_text(text, text_name)
+    with located(text_name):
+        document = Document(source)
     marked = text.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"))
     yield note_contradictions(
         read_brat(decode_text(annotation, name), document.text, name, marked=marked)
@@ -74,10 +65,6 @@ def brat(file: InputFile) -> Results:
 def is_json(file: InputFile) -> bool:
     opening = _STARTS_OWN_JSON if file.suffix in SUFFIXES else _STARTS_JSON
     return bool(opening.match(file.opening)) or file.suffix in JSON_SUFFIXES
-
-
-def json(file: InputFile) -> Results:
-    return read_json(file.stream, file.head, file.name)
 
 
 def is_i2b2(file: InputFile) -> bool:
@@ -105,7 +92,9 @@ def timeml(file: InputFile) -> Results:
 
 def is_tdt(file: InputFile) -> bool:
     start = file.text[:HEAD_BYTES].lstrip()
-    flat = file.suffix not in _PLAIN and FLAT_LINE.fullmatch(start.partition("\n")[0].rstrip())
+    flat = file.suffix not in TEXT_SUFFIXES and FLAT_LINE.fullmatch(
+        start.partition("\n")[0].rstrip()
+    )
     return file.suffix in (".tdt", ".tdg") or bool(flat or _STARTS_TREES.match(start))
 
 
@@ -119,29 +108,9 @@ def tdt(file: InputFile) -> Results:
             yield error
 
 
-def table(file: InputFile) -> Results:
-    return read_text_table(file.text, file.name)
-
-
-def plain(file: InputFile) -> Results:
-    if file.suffix in (".html", ".htm"):
-        raise file_error(file.name, None, "HTML is not read. Save the page's text as a text file.")
-    yield _plain(file.text, file.name)
-
-
 def _root_tag(file: InputFile) -> str | None:
     start = file.text[:HEAD_BYTES].lstrip()
     return found[1] if start.startswith("<") and (found := _FIRST_TAG.search(start)) else None
-
-
-def _plain(text: str, name: str, notes: tuple[str, ...] = ()) -> Document:
-    with located(name):
-        return Document(text, PurePath(name).stem or "document", notes=notes)
-
-
-def _office(read: Callable[[bytes, str, NoteCounter], str], file: InputFile) -> Document:
-    notes = NoteCounter()
-    return _plain(read(file.data, file.name, notes), file.name, notes.remarks())
 
 
 def _tree(listing: Listing) -> Document:

@@ -39,11 +39,18 @@ class FileFormat:
 
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown")
+WEB_SUFFIXES = (".html", ".htm", ".xhtml")
 
 # A file is read as the first format that claims it.
 _TABLE = (
-    FileFormat("pdf", "PDF", (".pdf",), "readers:pdf", "readers:is_pdf"),
-    FileFormat("docx", "Word", (".docx",), "readers:docx", "readers:is_docx"),
+    FileFormat("pdf", "PDF", (".pdf",), "prose.pdf:read_pdf", "readers:is_pdf"),
+    FileFormat("docx", "Word", (".docx",), "prose.word:read_word", "readers:is_docx"),
+    FileFormat("xlsx", "Excel", (".xlsx", ".xlsm"), "prose.workbook:read_workbook"),
+    FileFormat("mail", "Mail", (".eml", ".mbox"), "prose.mail:read_mail"),
+    FileFormat(
+        "page", "Web page", WEB_SUFFIXES, "prose.web_page:read_web_page", "readers:is_web_page"
+    ),
     FileFormat(
         "brat",
         "brat",
@@ -57,7 +64,7 @@ _TABLE = (
         "json",
         "JSON",
         JSON_SUFFIXES,
-        "readers:json",
+        "jsonl:read_json",
         "readers:is_json",
         "jsonl:write_json",
         (".json",),
@@ -95,14 +102,14 @@ _TABLE = (
         "csv",
         "CSV",
         (".csv", ".tsv"),
-        "readers:table",
+        "text_table:read_text_table",
         None,
         "views:write_csv",
         (".csv",),
         Stream.ROWS,
     ),
     FileFormat("html", "HTML", writer="views:write_html", written=(".html",)),
-    FileFormat("text", "Text", (".txt", ".text", ".md"), "readers:plain"),
+    FileFormat("text", "Text", TEXT_SUFFIXES, "prose.plain_text:read_plain_text"),
 )
 FORMATS = {entry.name: entry for entry in _TABLE if entry.writer}
 SUFFIXES = tuple(dict.fromkeys(suffix for entry in _TABLE for suffix in entry.suffixes))

@@ -1,4 +1,4 @@
-"""The rows of a score table, from CSV, JSON or JSON Lines, in one flat shape."""
+"""Read the rows of a score table, from CSV, JSON or JSON Lines, in one flat shape."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Mapping
 
 from timeloom.core.errors import TimeloomError
-from timeloom.core.files.csv_reading import column_name, read_rows
+from timeloom.core.files.csv_reading import column_name, read_pair_rows
 from timeloom.core.files.encoding import decode_text
 
 FORMAT = "timeloom-scores/1"
@@ -29,7 +29,7 @@ def read_records(data: bytes, name: str) -> list[Record]:
     if text.lstrip().startswith(("[", "{")):
         found = [(place, _flatten(item, f"{name}, {place}")) for place, item in _items(text, name)]
     else:
-        found = [(f"row {number}", row) for number, row in read_rows(data, name)[1]]
+        found = [(f"row {number}", row) for number, row in read_pair_rows(text, name)[1]]
     if not found:
         raise TimeloomError(f"{name} has no rows of scores.")
     return [

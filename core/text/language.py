@@ -1,4 +1,7 @@
-"""Whether a text is in a language other than English."""
+"""Warn of a text in a language other than English.
+
+A statistical identifier must name some language, and takes terse English notes for another one.
+"""
 
 import re
 import unicodedata
@@ -25,7 +28,7 @@ _SAMPLE = 6_000
 
 
 def language_note(text: str) -> str | None:
-    """A warning, given only on evidence of another language: terse notes are English too."""
+    """Return a warning, but only on evidence of another language: terse notes are English too."""
     middle = max(len(text) // 2, _SAMPLE)
     words = re.findall(r"[^\W\d_]+", f"{text[:_SAMPLE]} {text[middle : middle + _SAMPLE]}")
     letters = "".join(words)

@@ -71,7 +71,7 @@ def test_a_byte_order_mark_is_not_part_of_the_text():
         ({"text": None}, "has no 'text'"),
         ({"text": 3}, "'text' must be text"),
         ({"format": "timeloom/2"}, "timeloom/2"),
-        ({"date": "14/05/2024"}, "YYYY-MM-DD"),
+        ({"date": "03/05/2024"}, "YYYY-MM-DD"),
         ({"date": "2023-02-30"}, "does not exist"),
         ({"text": "x" * 1_000_001, "mentions": [], "relations": [], "tree": []}, "1,000,000"),
         ({"mentions": [MEMO["mentions"][0] | {"start": 7}]}, "' burst', not 'burst'"),

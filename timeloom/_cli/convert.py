@@ -1,11 +1,11 @@
-"""``timeloom convert``."""
+"""``timeloom convert``: change the format of documents."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from timeloom._cli.options import FormatOption
+from timeloom._cli.options import DayFirstOption, FormatOption
 from timeloom.core.errors import TimeloomError
 
 
@@ -18,6 +18,7 @@ def command(
     out: Annotated[
         Path | None, typer.Option("--out", help="A folder for one file a document.", metavar="DIR")
     ] = None,
+    day_first: DayFirstOption = None,
 ) -> None:
     """Change the format of documents and their annotation, without running a model."""
     from timeloom.core.files.messages import to_stderr
@@ -27,7 +28,7 @@ def command(
     files = list_files(paths, out=out)
     failed = 0
     with Output(format_, out, inputs=files) as output:
-        for result in (result for file in files for result in read_each(file)):
+        for result in (result for file in files for result in read_each(file, day_first=day_first)):
             if isinstance(result, TimeloomError):
                 failed += 1
                 to_stderr(f"timeloom: {result}")

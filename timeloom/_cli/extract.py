@@ -2,7 +2,6 @@
 
 from collections import Counter
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,8 +9,8 @@ import typer
 
 from timeloom._cli import options
 from timeloom._pipeline import Pipeline
-from timeloom.core.document import Document, check_date
 from timeloom.core.errors import TimeloomError
+from timeloom.core.files.dates import parse_date
 
 
 def command(
@@ -20,7 +19,7 @@ def command(
     ],
     model: options.ModelOption = "news",
     date: Annotated[
-        str | None, typer.Option(help="YYYY-MM-DD: when a document with no date was written.")
+        str | None, typer.Option(help="When a document with no date was written: 2024-05-14.")
     ] = None,
     keep_mentions: Annotated[
         bool, typer.Option("--keep-mentions", help="Keep the input's mentions; predict only links.")
@@ -54,8 +53,6 @@ def command(
     from timeloom.core.formats.output import Output
     from timeloom.core.formats.read import list_files, read_each
 
-    if date is not None:
-        check_date(date)
     if workers and not ray:
         raise TimeloomError("--workers counts Ray workers, so it needs --ray.")
     bundle = open_bundle(model)
@@ -72,6 +69,8 @@ def command(
         day_first=day_first,
         reference=reference,
     )
+    day_first = chosen.day_first or day_first
+    date = None if date is None else parse_date(date, day_first)
     job = Job(
         Pipeline(model if model in available_bundles() else bundle.folder, chosen), keep_mentions
     )
@@ -97,9 +96,9 @@ def command(
             advance=advance,
         )
         extraction.run(
-            replace(item, date=item.date or date) if isinstance(item, Document) else item
+            item
             for file in files
-            for item in read_each(file, status.say)
+            for item in read_each(file, status.say, date=date, day_first=day_first)
         )
     if out or (extraction.faults and counts["Written"]):
         tally = {

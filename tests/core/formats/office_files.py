@@ -1,9 +1,11 @@
-"""Word files and PDFs made on the spot."""
+"""Word files, workbooks, PDFs and mail made on the spot."""
 
 import io
 import zipfile
+from email.message import EmailMessage
 
 import docx
+import openpyxl
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
@@ -36,7 +38,7 @@ def names(**entries):
     )
 
 
-def pdf_file(*pages, password=None):
+def pdf_file(*pages, password=None, algorithm="RC4-128"):
     """A page is its text, or drawing commands as bytes."""
     writer = PdfWriter()
     for content in pages:
@@ -49,7 +51,26 @@ def pdf_file(*pages, password=None):
             f"BT /F1 12 Tf 20 200 Td ({content}) Tj ET".encode() if is_text else content
         )
         page.replace_contents(stream.flate_encode())
-    if password:
-        writer.encrypt(password, algorithm="RC4-128")
+    if password is not None:
+        writer.encrypt(password, "owner", algorithm=algorithm)
     writer.write(out := io.BytesIO())
     return out.getvalue()
+
+
+def workbook_file(**sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def mail_file(body, date="Tue, 17 Aug 2021 23:30:00 -0700", **content):
+    message = EmailMessage()
+    message["From"], message["Date"], message["Subject"] = "ann@example.org", date, "Café"
+    message.set_content(body, **content)
+    message.add_attachment(b"x", "image", "png", filename="a.png")
+    message.set_boundary("part")
+    return message.as_bytes()

@@ -1,17 +1,21 @@
 import codecs
+import io
 import json
 import random
 import subprocess
 import sys
 
 import pytest
+from PIL import Image
 
+from tests.core.formats.documents import MEMO
 from tests.core.formats.office_files import pdf_file, word_file, zip_file
 from timeloom.core.document import MAX_CHARACTERS
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.messages import MAX_FILE_BYTES
-from timeloom.core.formats import jsonl
+from timeloom.core.formats import archive, jsonl
 from timeloom.core.formats.read import read_bytes, read_each
+from timeloom.core.formats.registry import write_document
 from timeloom.core.text.language import language_note
 
 STORY = "The café’s roof “fell” on Sunday.\r\nCrews\u00a0arrived – late."
@@ -178,7 +182,7 @@ def test_a_sheet_of_documents(tmp_path):
     (path := tmp_path / "notes.csv").write_text("\n".join(rows))
     first, ambiguous, last = read_each(path)
     assert (first.id, first.text, first.date) == ("a", "It fell;\nhard.", "2024-05-04")
-    assert "line 6: The date '03/04/2024' is not in the form" in str(ambiguous)
+    assert "line 6: The date '03/04/2024' is ambiguous" in str(ambiguous)
     assert (last.id, last.text) == ("notes-3", "=Odd.")
 
 
@@ -188,7 +192,8 @@ def test_a_sheet_of_documents(tmp_path):
         ("id,body\n1,It fell.", "line 1: no header names a 'text' column"),
         ("id,text\n1,It fell, hard.", "line 2: the header has 2 cells and this row 3"),
         ('id,text\n1,"It fell.\n2,It rose.', "line 2: the quotation marks"),
-        ("id,text,start,end\ne1,fell,3,7", "table of events"),
+        (write_document(MEMO, "csv").files[".csv"].decode(), "table of events"),
+        ("#FORMAT=WebAnno TSV 3.3\n#Text=It fell.", "WebAnno TSV.*as brat"),
     ],
 )
 def test_a_sheet_that_would_be_misread_is_refused(source, cause):
@@ -255,3 +260,69 @@ def test_english_gets_none(text):
 def test_a_sheet_with_spaces_and_a_date_that_can_mean_one_day_only(date):
     [document] = read_bytes("a.csv", f'date, text\n{date}, "It fell, hard."'.encode())
     assert (document.date, document.text) == ("2024-05-14", "It fell, hard.")
+
+
+def test_a_quotation_mark_never_swallows_the_rows_after_it(tmp_path):
+    texts = ['"Run," he said.', '"An open quotation', "Plain.", 'ends here."', '"Unclosed']
+    rows = "".join(f"{number}\t{text}\n" for number, text in enumerate(texts))
+    (path := tmp_path / "a.tsv").write_text(f'id\ttext\nq\t"Two\nlines, ""quoted""."\n{rows}')
+    assert outcomes(path) == ['Two\nlines, "quoted".', *texts]
+    (path := tmp_path / "a.csv").write_text('id,text\na,"Run," he said.\nb,Plain.')
+    error, after = outcomes(path)
+    assert ("line 2: the quotation marks" in error, after) == (True, "Plain.")
+
+
+def test_a_users_own_columns_are_kept():
+    [document] = read_bytes("a.csv", b"start,end,tag,Tag,text\n1,2,x,y,It fell.")
+    assert document.extra["columns"] == {"start": "1", "end": "2", "tag": "x", "tag (2)": "y"}
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"notes": "seen", "format": "memo", "timeline": "phase 2"},
+        {"mentions": [{"start": 0, "end": 2, "username": "it"}], "tree": "oak"},
+        {"relations": [{"from_id": 1, "to_id": 2}], "id": {"oid": "5f"}, "inference": True},
+    ],
+)
+def test_a_users_own_json_keys_are_kept_and_read_back(own):
+    [document] = read_bytes("a.json", json.dumps({"text": "It fell.", **own}).encode())
+    [again] = read_bytes("a.json", write_document(document, "json").files[".json"])
+    assert (document.extra, again) == ({"columns": own}, document)
+
+
+def test_another_tools_export_is_named():
+    with pytest.raises(TimeloomError, match=r"Label Studio.*JSON-MIN"):
+        read_bytes("a.json", b'[{"data": {"text": "It fell."}, "annotations": []}]')
+
+
+@pytest.mark.parametrize(("day_first", "day"), [(True, "2021-06-05"), (False, "2021-05-06")])
+def test_one_date_parser_serves_tables_json_and_the_given_date(tmp_path, day_first, day):
+    (tmp_path / "a.csv").write_text("date,text\n5/6/2021,A")
+    (tmp_path / "b.json").write_text('{"text": "B", "date": "5.6.21"}')
+    (tmp_path / "c.txt").write_text("C")
+    found = read_each(tmp_path, date="05-06-2021", day_first=day_first)
+    assert [document.date for document in found] == [day] * 3
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "ICO", "PPM", "EPS"])
+@pytest.mark.parametrize("name", ["a", "a.txt", "a.pdf", "a.csv"])
+def test_an_image_of_any_kind_is_refused_as_one(kind, name):
+    Image.new("RGB", (200, 200), "white").save(out := io.BytesIO(), kind)
+    with pytest.raises(TimeloomError, match="this is an image"):
+        read_bytes(name, out.getvalue())
+
+
+def test_a_drawing_is_refused_but_text_that_starts_like_an_image_is_not():
+    with pytest.raises(TimeloomError, match="this is an image"):
+        read_bytes("a.svg", b'<?xml version="1.0"?>\n<svg><text>1999</text></svg>')
+    for text in ("BMI was 31.", "GIFTS arrived.", "MZ twins were born.", "P1 incident on 3 May"):
+        assert read_bytes("a.txt", text.encode())[0].text == text
+
+
+def test_the_unpacking_limit_counts_nested_archives_together(tmp_path, monkeypatch):
+    monkeypatch.setattr(archive, "MAX_FILE_BYTES", 10_000)
+    word = zip_file({"word/document.xml": f"<d><p><t>It fell.</t></p>{' ' * 6_000}</d>"})
+    (path := tmp_path / "a.zip").write_bytes(zip_file({"a.docx": word, "b.docx": word}))
+    first, second = outcomes(path)
+    assert (first, "with the archive around it" in second) == ("It fell.", True)

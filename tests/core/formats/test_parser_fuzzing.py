@@ -1,16 +1,20 @@
 """Damaged files may be refused, but only with our own error, and what is read can be written."""
 
+import datetime
+import io
 import json
 import os
 import random
 import re
+import zipfile
 from contextlib import suppress
 
 import pytest
 
 from tests.core.formats.documents import MEMO
-from tests.core.formats.office_files import pdf_file, zip_file
+from tests.core.formats.office_files import mail_file, pdf_file, workbook_file, zip_file
 from tests.core.formats.test_annotation_readers import ANN, I2B2, NOTE, TDT, TIMEML, brat, read
+from tests.core.formats.test_prose_readers import PAGE, WORD_BODY
 from timeloom.core.errors import TimeloomError
 from timeloom.core.formats.read import read_uploads
 from timeloom.core.formats.registry import write_document
@@ -59,7 +63,14 @@ SEEDS = {
     "a.docx": zip_file({"word/document.xml": "<d><p><t>It fell.</t></p></d>"}),
     "a.zip": zip_file({"a.txt": "It fell."}),
     "a.pdf": pdf_file("It fell."),
+    "a.tsv": b'id\ttext\tdate\na\t"Go," I said\t17 Aug 2021 9:30 GMT+2\nb\t"It\nrose."\t8/17/21\n',
+    "a.eml": mail_file("It fell at the café.", cte="quoted-printable"),
+    "a.mbox": (b"From ann Tue Aug 17 23:30:00 2021\n" + mail_file(PAGE, subtype="html")) * 2,
+    "a.html": PAGE.encode(),
+    "a.md": b"---\ndate: 17 Aug 2021 09:30 +0200\n---\nIt fell.",
 }
+# Mail, web pages and Markdown are read however they are damaged.
+FORGIVING = ("a.eml", "a.mbox", "a.html", "a.md")
 
 
 def damage(data, rng):
@@ -93,7 +104,21 @@ def test_damaged_bytes(name):
     rng = random.Random(name)
     beside = {"note.txt": NOTE.encode()} if name == "note.ann" else {}
     results = [survives(beside | {name: damage(SEEDS[name], rng)}) for _ in range(ROUNDS)]
-    assert not all(results)
+    assert any(results) if name in FORGIVING else not all(results)
+
+
+@pytest.mark.parametrize("name", ["a.docx", "a.xlsx"])
+def test_damaged_parts_of_a_sound_archive(name):
+    rng, parts = random.Random(name), {"word/document.xml": WORD_BODY.encode()}
+    if name == "a.xlsx":
+        rows = [["date", "text"], [datetime.date(2021, 8, 17), "It fell."]]
+        with zipfile.ZipFile(io.BytesIO(workbook_file(notes=rows))) as archive:
+            parts = {part: archive.read(part) for part in archive.namelist() if "Props" not in part}
+    results = []
+    for _ in range(ROUNDS):
+        part = rng.choice(sorted(parts))
+        results.append(survives({name: zip_file(parts | {part: damage(parts[part], rng)})}))
+    assert set(results) == {True, False}
 
 
 @pytest.mark.parametrize("make", [lambda: MEMO, lambda: read("a.tml", TIMEML), brat])
