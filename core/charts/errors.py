@@ -1,4 +1,4 @@
-"""The error study's charts as SVG. The page shows the very drawing that a user downloads.
+"""Draw the error study's charts as SVG. The page shows the very drawing that a user downloads.
 
 Text and lines take ``currentColor`` and fills are translucent, so one drawing suits any theme.
 A part that can be chosen carries ``data-pick``, the JSON of what it stands for.
@@ -34,7 +34,10 @@ OUTCOME_COLOURS = {
     CaseOutcome.RIGHT: GREY,
 }
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_WIDTH = 340
+_MATRIX_WIDTH, _SLICES_WIDTH = 400, 800
+_FONT_SIZE = 12
+# The mean width of a character, in a wide sans-serif face.
+_LETTER, _CAPITAL = 7, 8.4
 
 
 @dataclass(frozen=True)
@@ -52,16 +55,16 @@ class Chart:
         lines = [
             line
             for name, value in settings.items()
-            for line in textwrap.wrap(f"{name}: {value}", int(self.width / 4.9))
+            for line in textwrap.wrap(f"{name}: {value}", self.width // _LETTER)
         ]
         top = self.height + 44
         parts = [
             '<rect width="100%" height="100%" fill="#fff"/>',
-            _text(4, 18, _short(self.title, self.width // 8), size=13, extra='font-weight="600"'),
+            _text(4, 18, _short(self.title, self.width // 9), size=14, extra='font-weight="600"'),
             f'<g transform="translate(0 28)">{self.body}</g>',
-            *(_text(4, top + 11 * row, line, size=8) for row, line in enumerate(lines)),
+            *(_text(4, top + 15 * row, line) for row, line in enumerate(lines)),
         ]
-        return self._svg(top + 11 * len(lines), "".join(parts), 'color="#1c2430"')
+        return self._svg(top + 15 * len(lines), "".join(parts), 'color="#1c2430"')
 
     def _svg(self, height: int, body: str, extra: str = "") -> str:
         return (
@@ -78,31 +81,35 @@ def matrix_chart(
     cells: Counter[Cell],
     chosen: Cell | None = None,
 ) -> Chart:
-    left, top = 96, 62
-    across = max((_WIDTH - left - 22) / max(len(axis), 1), 28)
-    down = min(across, 36)
+    longest = max((_length(_short(name, 14)) for name in axis), default=0)
+    left, top = round(max(longest, 84)) + 8, round(max(0.71 * longest + 14, 44))
+    right = round(max(0.71 * longest - 24, 4))
+    across = min(max((_MATRIX_WIDTH - left - right) / max(len(axis), 1), 32), 56)
+    down = 30
     most = max(cells.values(), default=1)
     parts = [
-        _text(left - 6, top - 20, "predicted →", "end", 10, 'opacity=".6"'),
-        _text(left - 6, top - 6, f"{rows_name.lower()} ↓", "end", 10, 'opacity=".6"'),
+        _text(left - 6, top - 22, "predicted →", "end", extra='opacity=".75"'),
+        _text(left - 6, top - 6, f"{rows_name.lower()} ↓", "end", extra='opacity=".75"'),
     ]
     for row, gold in enumerate(axis):
         x, y = left + (row + 0.4) * across, top + row * down
-        turn = f'transform="rotate(-38 {x:.1f} {top - 5})"'
-        parts.append(_text(x, top - 5, _short(gold, 13), size=10, extra=turn))
-        parts.append(_text(left - 6, y + down / 2 + 3, _short(gold, 13), "end", 10))
+        turn = f'transform="rotate(-45 {x:.1f} {top - 5})"'
+        parts.append(_text(x, top - 5, _short(gold, 14), extra=turn))
+        parts.append(_text(left - 6, y + down / 2 + 4, _short(gold, 14), "end"))
         for column, found in enumerate(axis):
             x, number = left + column * across, cells[gold, found]
             colour = GREY if not number else BLUE if gold == found else ORANGE
             shade = 0.1 + 0.65 * math.sqrt(number / most) if number else 0.07
             box = _box(x + 1, y + 1, across - 2, down - 2, colour, shade, (gold, found) == chosen)
             if number or (gold, found) == chosen:
-                box += _text(x + across / 2, y + down / 2 + 4, str(number), "middle", 11)
+                box += _text(x + across / 2, y + down / 2 + 4, str(number), "middle")
                 about = f"{rows_name} {gold}, predicted {found}: {number:,}"
                 box = _pick([gold, found], about, box, (gold, found) == chosen)
             parts.append(box)
-    width = round(left + across * len(axis) + 22)
-    return Chart(title, max(width, _WIDTH), round(top + down * len(axis) + 4), "".join(parts))
+    width = round(left + across * len(axis) + right)
+    return Chart(
+        title, max(width, _MATRIX_WIDTH), round(top + down * len(axis) + 4), "".join(parts)
+    )
 
 
 def slice_chart(
@@ -110,54 +117,58 @@ def slice_chart(
     slices: Mapping[str, Counter[CaseOutcome]],
     model_labelled: bool,
     chosen: str | None = None,
+    judged: str = "B",
 ) -> Chart:
-    """One bar a slice, split by outcome."""
-    parts, x = [], 4.0
+    """One bar a slice, split by outcome, with how often the ``judged`` system is at fault."""
+    left, span, step = 250, 370, 24
+    parts, x = [], float(left)
     for outcome, colour in OUTCOME_COLOURS.items():
         name = outcome.worded(model_labelled)
-        parts += [_box(x, 3, 9, 9, colour, _shade(outcome)), _text(x + 13, 11, name, size=10)]
-        x += 26 + 5.4 * len(name)
+        parts += [_box(x, 3, 10, 10, colour, _shade(outcome)), _text(x + 14, 12, name)]
+        x += 30 + _length(name)
     most = max((counts.total() for counts in slices.values()), default=1)
     for row, (name, counts) in enumerate(slices.items()):
-        x, y = 6.0, 22 + 32 * row
-        bar = [_box(1, y, _WIDTH - 2, 31, GREY, 0, name == chosen)]
-        bar.append(_text(x, y + 13, _short(name, 36), size=10.5))
+        x, y = float(left), 22 + step * row
+        bar = [_box(1, y, _SLICES_WIDTH - 2, step - 1, GREY, 0, name == chosen)]
+        bar.append(_text(6, y + 16, _short(name, 29)))
         wrong = counts[CaseOutcome.BROKEN] + counts[CaseOutcome.STILL_WRONG]
-        tally = f"B {'differs' if model_labelled else 'errs'} on {wrong:,} of {counts.total():,}"
-        bar.append(_text(_WIDTH - 6, y + 13, tally, "end", 10, 'opacity=".7"'))
+        tally = (
+            f"{judged} {'differs' if model_labelled else 'errs'} on {wrong:,} of {counts.total():,}"
+        )
+        bar.append(_text(_SLICES_WIDTH - 6, y + 16, tally, "end", extra='opacity=".75"'))
         for outcome, colour in OUTCOME_COLOURS.items():
-            if length := (_WIDTH - 12) * counts[outcome] / most:
-                bar.append(_box(x, y + 18, length, 8, colour, _shade(outcome), radius=0))
+            if length := span * counts[outcome] / most:
+                bar.append(_box(x, y + 6, length, 12, colour, _shade(outcome), radius=0))
                 x += length
         split = ", ".join(f"{o.worded(model_labelled).lower()} {counts[o]:,}" for o in CaseOutcome)
         parts.append(_pick(name, f"{name}: {split}", "".join(bar), name == chosen))
-    return Chart(title, _WIDTH, 26 + 32 * len(slices), "".join(parts))
+    return Chart(title, _SLICES_WIDTH, 26 + step * len(slices), "".join(parts))
 
 
 def interval_chart(
     title: str, names: Sequence[str], rows: Mapping[str, Sequence[Score | None]]
 ) -> Chart:
     """Each system's score as a mark on its 95% interval: a hollow one first, then a full one."""
-    width, left, span, step = 620, 170, 400, 34
-    bottom = 24 + step * len(rows)
+    width, left, span, step, top = 490, 170, 280, 34, 40
+    bottom = top + step * len(rows)
     parts = []
     for tick in range(0, 101, 20):
         x = left + span * tick / 100
-        parts.append(f'<path d="M{x} 24V{bottom}" stroke="currentColor" opacity=".12"/>')
-        parts.append(_text(x, bottom + 13, str(tick), "middle", 10, 'opacity=".6"'))
+        parts.append(f'<path d="M{x} {top}V{bottom}" stroke="currentColor" opacity=".12"/>')
+        parts.append(_text(x, bottom + 14, str(tick), "middle", extra='opacity=".75"'))
     for side, name in enumerate(names):
-        x = left + 210 * side
-        parts += [_dot(x, 9, side), _text(x + 9, 13, _short(name, 34), size=11)]
+        y = 9 + 17 * side
+        parts += [_dot(left, y, side), _text(left + 10, y + 4, _short(name, 44))]
     for row, (name, scores) in enumerate(rows.items()):
-        parts.append(_text(left - 12, 45 + step * row, name, "end", 12))
+        parts.append(_text(left - 12, top + 21 + step * row, name, "end"))
         for side, score in enumerate(scores):
             if score is not None:
-                y = 35 + step * row + 12 * side
+                y = top + 10 + step * row + 14 * side
                 low, high = (left + span * end for end in score.interval or (score.value,) * 2)
                 line = f'd="M{low:.1f} {y}H{high:.1f}" stroke="{BLUE if side else GREY}"'
                 parts.append(f'<path {line} stroke-width="2"/>')
                 parts.append(_dot(left + span * score.value, y, side))
-                parts.append(_text(high + 8, y + 3.5, percent(score.value), size=10))
+                parts.append(_text(high + 8, y + 4, percent(score.value)))
     return Chart(title, width, bottom + 18, "".join(parts))
 
 
@@ -188,7 +199,7 @@ def _box(
 
 
 def _text(
-    x: float, y: float, text: str, anchor: str = "start", size: float = 11, extra: str = ""
+    x: float, y: float, text: str, anchor: str = "start", size: int = _FONT_SIZE, extra: str = ""
 ) -> str:
     place = f'x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" font-size="{size}"'
     return f"<text {place} {extra}>{_safe(text)}</text>"
@@ -199,6 +210,10 @@ def _pick(value: object, about: str, body: str, chosen: bool) -> str:
         f'<g data-pick="{_safe(json.dumps(value))}" role="button" tabindex="0" '
         f'aria-pressed="{str(chosen).lower()}"><title>{_safe(about)}</title>{body}</g>'
     )
+
+
+def _length(text: str) -> float:
+    return sum(_CAPITAL if letter.isupper() else _LETTER for letter in text)
 
 
 def _short(text: str, limit: int) -> str:

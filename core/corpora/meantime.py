@@ -14,6 +14,8 @@ from timeloom.core.relations.algebra import NEWS
 
 INSTANCES = "meantime/list_instances.csv"
 _APPLE = "meantime/intra_cross-doc_annotation/corpus_apple"
+# The headline, the date and the next four. Later ones mark only events that recur across stories.
+_SENTENCES = 6
 
 
 def load_meantime(split: str) -> Corpus:
@@ -43,6 +45,6 @@ def _story(name: str, dates: Mapping[str, str | None]) -> Document:
             date = dates.get(instances.get(key, item).get("instance_id", ""))
             mentions.append(with_date(event, EventDate(date)) if event and date else event)
     found = tuple(filter(None, mentions))
-    extra = file.coverage(map(file.sentence_number, found))
+    extra = file.coverage(range(_SENTENCES))
     document = Document(file.text, name.partition("_")[0], written, found, extra=extra)
     return with_relations(document, (), NEWS)

@@ -151,7 +151,7 @@ def _mention_cases(
             mention.type if typed else kind, " ".join(said) or kind, right, mention.confidence
         )
 
-    wanted = {item.id: item for item in one.gold.mentions if item.kind is kind}
+    wanted = {item.id: item for item in one.mentions.gold.mentions if item.kind is kind}
     sides = [
         {side.node(item.id): item for item in side.predicted.mentions if item.kind is kind}
         for side in (one.mentions, other.mentions)

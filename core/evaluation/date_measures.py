@@ -46,6 +46,8 @@ def measure_rows(marked: AlignedDocument, gold_mentions: bool) -> Iterator[Entry
 
 def date_confidences(marked: AlignedDocument) -> Iterator[tuple[float, bool]]:
     """Each date's confidence, and whether it was right, where gold judges the event."""
+    if not marked.corpus.annotates(Layer.DATES):
+        return
     for key, gold in marked.gold_dates.items():
         date = marked.date(key)
         if date and date.value and date.confidence is not None:

@@ -8,6 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from timeloom.core.bundle import Bundle, text_digest
+from timeloom.core.constraints.priors import Priors
+from timeloom.core.constraints.problem import with_priors
 from timeloom.core.constraints.report import Cause
 from timeloom.core.constraints.settings import Constraint, Settings
 from timeloom.core.corpora.corpus import Corpus, Layer, ScoredCorpus, blind
@@ -20,6 +22,7 @@ from timeloom.core.document import Document, Kind, node_type
 from timeloom.core.errors import TimeloomError
 from timeloom.core.evaluation.predictions import Prediction, SystemOutput
 from timeloom.core.evaluation.scorecard import Scorecard, SystemScores
+from timeloom.core.files.messages import counted
 from timeloom.core.metrics.alignment import align_mentions
 from timeloom.core.metrics.labels import common_labels, relabel
 from timeloom.core.metrics.rule_baselines import RuleBaselines, fit_rules
@@ -97,6 +100,15 @@ def baseline_settings(settings: Settings) -> Settings:
     return Settings(
         consistent=False, tree_decoder=settings.tree_decoder, day_first=settings.day_first
     )
+
+
+def for_table(settings: Settings, labels: LabelSet, priors: Priors) -> tuple[Settings, str | None]:
+    """Keep the constraints that imported scores have a label and a prior for. Say what is lost."""
+    written = with_priors(settings, priors).constraints
+    usable = [item for item in written if item.relation in labels.labels and item.prior is not None]
+    lost = len(settings.constraints) - len(usable)
+    note = f"Left out {counted(lost, 'constraint')} for which the table has no label or no prior."
+    return replace(settings, constraints=tuple(usable)), note if lost else None
 
 
 def run_system(

@@ -94,7 +94,7 @@ def measure_document(
 
 
 def _spans(marked: AlignedDocument) -> Iterator[Entry]:
-    gold, predicted = marked.gold, marked.mentions.predicted
+    gold, predicted = marked.mentions.gold, marked.mentions.predicted
     nodes_only = trees.main_events_only(gold)
     # The tree corpora mark only the times that a tree needs, so they cannot judge a tagger's.
     kinds = {Kind.EVENT: Section.EVENTS} | ({} if nodes_only else {Kind.TIME: Section.TIMES})
@@ -113,7 +113,7 @@ def _spans(marked: AlignedDocument) -> Iterator[Entry]:
 
 
 def _values(marked: AlignedDocument, title: str) -> Iterator[Entry]:
-    counts = mentions.value_counts(marked.gold, marked.mentions.predicted)
+    counts = mentions.value_counts(marked.mentions.gold, marked.mentions.predicted)
     yield Entry(Measure("times.value", Section.TIMES, title), counts)
 
 

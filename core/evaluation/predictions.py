@@ -85,8 +85,8 @@ class AlignedDocument:
         """The mentions that the corpus set out to annotate: with trees alone, the main events."""
         found = self.predicted.mentions
         if spans := self.annotated:
-            kept = tuple(m for m in found if any(start <= m.start < end for start, end in spans))
-        elif not mentions_complete(self.gold):
+            return align_mentions(_inside(self.gold, spans), _inside(self.predicted, spans))
+        if not mentions_complete(self.gold):
             kept = tuple(item for item in found if item.id in self.alignment.to_gold)
         elif main_events_only(self.gold):
             kept = tuple(item for item in found if item.main is not False)
@@ -116,6 +116,11 @@ class AlignedDocument:
     @cached_property
     def sentences(self) -> Sequence[Span]:
         return self.gold.sentences
+
+
+def _inside(document: Document, spans: Sequence[Span]) -> Document:
+    kept = (m for m in document.mentions if any(start <= m.start < end for start, end in spans))
+    return Document(document.text, mentions=tuple(kept))
 
 
 def mark(corpus: Corpus, system: SystemOutput, labels: LabelSet) -> list[AlignedDocument]:

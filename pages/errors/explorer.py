@@ -1,4 +1,4 @@
-"""Linked confusion matrices and slices, and the cases that they leave."""
+"""Show linked confusion matrices and slices, and the cases that they leave."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ import streamlit as st
 
 from timeloom.core.charts.errors import matrix_chart, slice_chart
 from timeloom.core.evaluation import reports
-from timeloom.core.evaluation.case_finding import categories, find_cases, topics
+from timeloom.core.evaluation.case_finding import attempts, categories, find_cases, topics
 from timeloom.core.evaluation.cases import CaseOutcome, Topic
 from timeloom.core.evaluation.scorecard import Scorecard
 from timeloom.core.evaluation.slices import CaseFilter, Slicer
 from timeloom.core.evaluation.tags import Address, TagStore
 from timeloom.pages.errors.drawing import draw
-from timeloom.pages.errors.exports import Parts, show_exports
+from timeloom.pages.errors.exports import Export, show_exports
 from timeloom.pages.errors.sentences import show_cases
 from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
@@ -28,6 +28,8 @@ _SELECTION = "errors.selection"
 _GROUP, _ALL = "errors.group", "All"
 _PAIRS = "A label reads from the first marked mention to the second; *none* is a missing pair."
 _GUIDES = {
+    Topic.DATES: "The matrices compare kinds of date, so a wrong one can lie on the diagonal. "
+    "*Same day* is the document's, and the words that give a date are dotted.",
     Topic.PAIRS: _PAIRS,
     Topic.TIME_PAIRS: _PAIRS,
     Topic.EVENTS: "The column *none* holds missed events, and the row *none* spurious ones.",
@@ -62,29 +64,34 @@ def show_explorer(card: Scorecard, settings: Mapping[str, str]) -> None:
         _select(CaseFilter())
     slicer, selection = Slicer(cases, tags), _selection()
     st.caption(f"Click a cell or a bar to read its sentences. {_GUIDES[topic]}")
-    *sides, last = st.columns(3, gap="medium")
-    views: dict[str, Parts] = {}
-    axis = categories(first, topic, cases)
-    for side, column in enumerate(sides):
+    views: dict[str, Export] = {}
+    axis, tried = categories(first, topic, cases), [attempts(side, topic) for side in card.results]
+    for side, column in enumerate(st.columns(2, gap="medium")):
         with column:
-            views[f"Confusion {'AB'[side]}"] = _matrix(card, slicer, axis, side)
-    with last:
-        views["Slices"] = _slices(card, slicer)
+            title = f"{'AB'[side]}: {card.names[side]}"
+            st.markdown(f"**{messages.literal(title)}**")
+            if tried[side]:
+                views[f"Confusion {'AB'[side]}"] = _matrix(card, slicer, axis, side, title)
+            else:
+                st.caption("This system does not attempt them.")
+    views["Slices"] = _slices(card, slicer, tried)
     head = st.container(horizontal=True, vertical_alignment="center")
     with head:
-        outcome = _outcome(card, slicer)
-    chosen = slicer.select(replace(selection, outcome=outcome))
-    views["Cases"] = partial(reports.case_table, card.corpus, chosen, tags), None
-    filters = reports.describe_selection(selection, card.corpus)
+        listed = replace(selection, outcome=_outcome(card, slicer))
+    for name, narrowed in (("Listed cases", listed), ("Cases", selection)):
+        table = partial(reports.case_table, card.corpus, slicer.select(narrowed), tags)
+        views[name] = Export(table, selection=_described(card, narrowed))
     with bar:
-        about = {**settings, "Items": topic, "Selection": "; ".join(filters) or "all"}
-        show_exports("study", about, views)
-    show_cases(card.corpus, chosen, tags, (topic, selection, outcome), head)
+        show_exports("study", {**settings, "Items": topic}, views)
+    show_cases(card.corpus, slicer.select(listed), tags, (topic, listed), head)
 
 
-def _matrix(card: Scorecard, slicer: Slicer, axis: list[str], side: int) -> Parts:
+def _described(card: Scorecard, selection: CaseFilter) -> str:
+    return "; ".join(reports.describe_selection(selection, card.corpus)) or "all"
+
+
+def _matrix(card: Scorecard, slicer: Slicer, axis: list[str], side: int, title: str) -> Export:
     selection, reference = _selection(), reports.reference_name(card.corpus)
-    title = f"{'AB'[side]}: {card.names[side]}"
     cells = slicer.matrix(selection, side)
     chart = matrix_chart(title, reference, axis, cells, selection.cells[side])
 
@@ -92,31 +99,40 @@ def _matrix(card: Scorecard, slicer: Slicer, axis: list[str], side: int) -> Part
         now, new = _selection(), (cell[0], cell[1])
         _select(now.with_cell(side, None if now.cells[side] == new else new))
 
-    st.markdown(f"**{messages.literal(title)}**")
     draw(chart, f"errors_matrix_{side}", picked)
-    return partial(reports.matrix_table, title, reference, axis, cells), lambda: chart
+    table = partial(reports.matrix_table, title, reference, axis, cells)
+    return Export(table, lambda: chart, _described(card, selection.with_cell(side, None)))
 
 
-def _slices(card: Scorecard, slicer: Slicer) -> Parts:
+def _slices(card: Scorecard, slicer: Slicer, tried: Sequence[bool]) -> Export:
     selection, agreement = _selection(), card.corpus.model_labelled
     wanted = st.session_state.get("errors.wanted_facet")
     facet = wanted if wanted in slicer.facets else slicer.facets[0]
-    st.selectbox(
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    row.selectbox(
         "Slice by",
         slicer.facets,
+        width=240,
         help="Confidence is system A's, for its own answer. Slices of several kinds combine.",
         **controlled("errors.facet", facet, partial(_set, "errors.wanted_facet")),
     )
     slices, chosen = slicer.slices(selection, facet), selection.slices.get(facet)
-    table = reports.slice_table(card.corpus, facet, slices)
+    table = reports.slice_table(card.corpus, facet, slices, tried)
 
     def picked(value: str | None) -> None:
         now = _selection()
         _select(now.with_slice(facet, None if now.slices.get(facet) == value else value))
 
     shown = {name: slices[name] for name in slices if name in [*list(slices)[:_BARS], chosen]}
-    draw(slice_chart(table.title, shown, agreement, chosen), "errors_slices", picked)
-    with st.popover(f"All {len(slices)} slices", type="tertiary", key="errors.all_slices"):
+    chart = partial(
+        slice_chart,
+        table.title,
+        model_labelled=agreement,
+        chosen=chosen,
+        judged="B" if tried[1] else "A",
+    )
+    draw(chart(shown), "errors_slices", picked)
+    with row.popover(f"All {len(slices)} slices", type="tertiary", key="errors.all_slices"):
         st.selectbox(
             "Open a slice",
             list(slices),
@@ -125,7 +141,8 @@ def _slices(card: Scorecard, slicer: Slicer) -> Parts:
         )
         frame = pd.DataFrame(table.rows, columns=list(table.header))
         st.dataframe(frame, hide_index=True, width=680)
-    return lambda: table, partial(slice_chart, table.title, slices, agreement, chosen)
+    others = _described(card, selection.with_slice(facet, None))
+    return Export(lambda: table, partial(chart, slices), others)
 
 
 def _outcome(card: Scorecard, slicer: Slicer) -> CaseOutcome | None:

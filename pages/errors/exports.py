@@ -1,23 +1,33 @@
-"""Downloads of a view's tables and charts, each with the settings behind it."""
+"""Offer downloads of a view's tables and charts, each with the settings behind it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 
 from timeloom.core.charts.errors import Chart
 from timeloom.core.evaluation.tables import Table
 
-# Built only when asked for: a table of cases can have tens of thousands of rows.
-Parts = tuple[Callable[[], Table], Callable[[], Chart] | None]
+
+class Export(NamedTuple):
+    """Its parts are built only when asked for: a table of cases can have thousands of rows.
+
+    ``selection`` names the choices that narrowed it, where there can be any.
+    """
+
+    table: Callable[[], Table]
+    chart: Callable[[], Chart] | None = None
+    selection: str | None = None
 
 
-def show_exports(key: str, settings: Mapping[str, str], views: Mapping[str, Parts]) -> None:
+def show_exports(key: str, common: Mapping[str, str], views: Mapping[str, Export]) -> None:
     with st.popover("Export", icon=":material/download:", key=f"errors.export.{key}"):
         st.caption("Each file records the set, the systems and their settings.")
-        for name, (table, chart) in views.items():
+        for name, (table, chart, selection) in views.items():
+            settings = {**common, "Selection": selection} if selection else common
             files = [
                 ("CSV", "csv", "text/csv", partial(_csv, table, settings)),
                 ("LaTeX", "tex", "application/x-tex", partial(_latex, table, settings)),

@@ -23,7 +23,7 @@ def show() -> None:
         corpus = pick_labelled_set("errors")
     choices, gold_mentions = pick_systems(others)
     with notices:
-        found = study(corpus, choices, gold_mentions) if corpus else None
+        found = study(corpus, choices, gold_mentions)
     if found:
         show_overview(*found)
         show_explorer(*found)

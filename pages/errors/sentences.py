@@ -1,4 +1,4 @@
-"""Cases in their sentences, with gold beside both predictions and the user's tags."""
+"""Show cases in their sentences, with gold beside both predictions and the user's tags."""
 
 from __future__ import annotations
 
@@ -51,16 +51,31 @@ def show_cases(
             passage, answers, tagging = st.columns([5, 2.4, 2], gap="medium")
             passage.html(_passage(case))
             answers.html(_answers(corpus, case))
-            own = list(tags.get(case.address, ()))
-            tagging.multiselect(
-                "Tags",
-                known,
-                accept_new_options=True,
-                placeholder="Add a tag",
-                label_visibility="collapsed",
-                **controlled(f"errors.tags.{place}.{case.address}", own, partial(_tag, case, own)),
-            )
+            with tagging:
+                _tag_boxes(case, place, list(tags.get(case.address, ())), known)
     _pager("foot", view, page, len(cases))
+
+
+def _tag_boxes(case: Case, place: int, own: list[str], known: Sequence[str]) -> None:
+    # A list that takes new options would save its closest match in place of the typed words.
+    st.text_input(
+        "New tag",
+        placeholder="Add a tag",
+        label_visibility="collapsed",
+        **controlled(
+            f"errors.new_tag.{place}.{case.address}", "", lambda name: _tag(case, (), [name])
+        ),
+    )
+    if known:
+        st.multiselect(
+            "Tags",
+            known,
+            placeholder="Your tags",
+            filter_mode=None,
+            select_all=False,
+            label_visibility="collapsed",
+            **controlled(f"errors.tags.{place}.{case.address}", own, partial(_tag, case, own)),
+        )
 
 
 def _pager(place: str, view: object, page: int, count: int) -> None:
@@ -104,6 +119,8 @@ def _passage(case: Case) -> str:
     facts = [
         case.facets[name] for name in shown if not case.facets.get(name, "No ").startswith("No ")
     ]
+    if case.document.date and "Basis of the date" in case.facets:
+        facts.insert(0, f"written {case.document.date}")
     about = escape(" · ".join([case.document.id, *facts]))
     body = " […] ".join(passages)
     return f'<div class="tl-case">{body}<div class="tl-case-about">{about}</div></div>'
@@ -118,7 +135,7 @@ def _answers(corpus: Corpus, case: Case) -> str:
 
     rows = (
         row(reference_name(corpus), case.gold, False),
-        row("A", case.first),
-        row("B", case.second),
+        row("A", case.first, case.first.attempted),
+        row("B", case.second, case.second.attempted),
     )
     return f'<div class="tl-answers">{"".join(rows)}</div>'

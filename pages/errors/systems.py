@@ -1,4 +1,4 @@
-"""Choosing the two systems, and running them on the labelled set."""
+"""Choose the two systems, and run them on the labelled set."""
 
 from __future__ import annotations
 
@@ -8,10 +8,8 @@ from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from timeloom.core.bundle import available_bundles
-from timeloom.core.constraints.problem import with_priors
 from timeloom.core.constraints.settings import Scope, Settings
 from timeloom.core.corpora.corpus import Corpus, ScoredCorpus
 from timeloom.core.evaluation import labelled_sets as evaluation
@@ -19,9 +17,8 @@ from timeloom.core.evaluation.reports import describe_settings, set_name
 from timeloom.core.evaluation.scorecard import Scorecard, SystemScores
 from timeloom.core.metrics.labels import common_labels
 from timeloom.core.relations.algebra import LabelSet
-from timeloom.core.score_tables.join import import_scores
-from timeloom.core.score_tables.table import ScoreTable, score_table_from_bytes
 from timeloom.core.tuning.procedure import imported_priors
+from timeloom.pages.errors.imported import ImportedTable, pick_tables
 from timeloom.pages.state import session
 from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
@@ -75,7 +72,7 @@ def pick_systems(columns: Sequence[DeltaGenerator]) -> tuple[list[Choice], bool]
         "Starting from",
         [_RAW, _GIVEN],
         disabled=not raw,
-        help="From raw text, a missed event costs its pairs. ScoredCorpus scores bring their "
+        help="From raw text, a missed event costs its pairs. Imported scores bring their "
         "own mentions.",
         **controlled(
             "errors.shown_start", start, partial(st.session_state.__setitem__, "errors.start")
@@ -85,24 +82,25 @@ def pick_systems(columns: Sequence[DeltaGenerator]) -> tuple[list[Choice], bool]
 
 
 def study(
-    corpus: Corpus, choices: Sequence[Choice], gold_mentions: bool
+    corpus: Corpus | None, choices: Sequence[Choice], gold_mentions: bool
 ) -> tuple[Scorecard, dict[str, str]] | None:
-    """The scorecard and the settings behind it, or None while a file of scores is awaited."""
-    files: Sequence[UploadedFile] = ()
-    if not all(choice.model for choice in choices):
-        files = st.file_uploader(
-            "Pair scores from another model",
-            accept_multiple_files=True,
-            key="errors.tables",
-            help="CSV or JSON Lines, one row a pair, as on Tune. Of two files, A takes the first "
-            "and B the second.",
-        )
-        if not files:
-            return None
+    """The scorecard and the settings behind it, or None while a file is awaited."""
+    tables: Sequence[ImportedTable] = ()
+    if not all(choice.model for choice in choices) and not (tables := pick_tables(corpus)):
+        return None
+    if tables and tables[0].corpus is None:
+        corpus = tables[0].scored.corpus
+        if any(choice.model for choice in choices):
+            messages.info(
+                "A table has no text for a model to read, so both systems use its scores."
+            )
+        choices = [replace(choice, model=None) for choice in choices]
+    if corpus is None:
+        return None
     first, second = (
         _modelled(corpus, choice, choice.model, gold_mentions)
         if choice.model
-        else _imported(corpus, choice, files[-side])
+        else _imported(tables[side], choice)
         for side, choice in enumerate(choices)
     )
     own = [run.scored.labels for run in (first, second)]
@@ -130,22 +128,18 @@ def study(
     return remember("card", (one, other), lambda: Scorecard((one, other))), settings
 
 
-def _imported(corpus: Corpus, choice: Choice, file: UploadedFile) -> _Contender:
-    def read() -> tuple[ScoreTable, ScoredCorpus]:
-        table = score_table_from_bytes(file.name, file.getvalue())
-        return table, import_scores(table, corpus)
-
-    table, imported = remember("imports", (corpus, file.file_id), read, keep=2)
-    settings, notes = session.current_settings(), imported.notes
+def _imported(imported: ImportedTable, choice: Choice) -> _Contender:
+    table, settings, notes = imported.table, session.current_settings(), imported.scored.notes
     if not choice.constrained:
         settings = evaluation.baseline_settings(settings)
     elif settings.constraints:
-        find = partial(imported_priors, table, corpus)
-        priors, origin = remember("priors", (corpus, file.file_id), find)
-        settings, notes = with_priors(settings, priors), (*notes, origin or "")
-    name = str(replace(choice, model=file.name))
+        find = partial(imported_priors, table, imported.corpus)
+        priors, origin = remember("priors", (imported,), find, keep=2)
+        settings, left_out = evaluation.for_table(settings, table.labels, priors)
+        notes = (*notes, *filter(None, [origin, left_out]))
+    name = str(replace(choice, model=table.name))
     settings = replace(settings, scope=Scope.INPUT, tree_constraints=())
-    return _Contender(name, settings, imported, notes)
+    return _Contender(name, settings, imported.scored, notes)
 
 
 def _modelled(corpus: Corpus, choice: Choice, model: str, gold_mentions: bool) -> _Contender:
@@ -164,7 +158,7 @@ def _result(
     def make() -> tuple[SystemScores, list[str]]:
         with st.spinner("Scoring…"):
             system, warnings = evaluation.run_system(
-                run.name, run.scored, run.settings, timeline=False
+                run.name, run.scored, run.settings, timeline=evaluation.needs_timeline(corpus)
             )
             fit = partial(evaluation.training_rules, corpus, labels)
             rules = remember("rules", (corpus, labels), fit)

@@ -27,13 +27,12 @@ def test_a_cell_opens_its_sentences_and_a_tag_and_a_chart_can_be_kept(page):
 
     settle(page)
     tags = page.get_by_test_id("stMultiSelect").first
-    tags.locator("input").click()
-    page.keyboard.type("<b>my kind</b>")
-    page.get_by_role("option", name="my kind").wait_for()
-    page.keyboard.press("Enter")
-    page.keyboard.press("Escape")
-    expect(tags).to_contain_text("<b>my kind</b>")
-    settle(page)
+    # The second is a fuzzy match of the first, and must not be taken for it.
+    for name in ("<b>my kind</b>", "mkd"):
+        page.get_by_placeholder("Add a tag").first.fill(name)
+        page.keyboard.press("Enter")
+        expect(tags).to_contain_text(name)
+        settle(page)
     page.get_by_role("combobox", name="Slice by").click()
     page.get_by_role("option", name="Your tags").click()
     expect(page.locator(".st-key-errors_slices")).to_contain_text("<b>my kind</b>")
@@ -41,7 +40,7 @@ def test_a_cell_opens_its_sentences_and_a_tag_and_a_chart_can_be_kept(page):
     settle(page)
     page.get_by_role("button", name="Export").last.click()
     with page.expect_download() as download:
-        page.get_by_test_id("stPopoverBody").get_by_role("button", name="SVG").first.click()
+        page.get_by_test_id("stPopoverBody").get_by_role("button", name="SVG").nth(1).click()
     drawing = ElementTree.fromstring(Path(download.value.path()).read_bytes())
     words = " ".join(drawing.itertext())
     assert "model-labelled" in words and f"and A {found}" in words

@@ -11,6 +11,7 @@ from timeloom.core.bundle import write_config
 from timeloom.core.evaluation.tags import TagStore
 from timeloom.core.relations.algebra import CLINICAL
 from timeloom.core.scores import PairScores, Scores
+from timeloom.pages.errors import explorer
 
 SCRIPT = """
 from timeloom.pages.errors import page as errors
@@ -62,7 +63,7 @@ def test_an_upload_shows_its_fixed_pair_as_text_and_leaves_nothing_on_disk(visit
 
 
 def test_a_tag_outlives_the_session(visit):
-    visit().multiselect[0].set_value([TAG]).run()
+    assert visit().text_input[0].set_value(TAG).run().text_input[0].value == ""
     assert list(TagStore().tags().values()) == [(TAG,)]
     page = visit()
     assert page.multiselect[0].value == [TAG]
@@ -77,6 +78,27 @@ def test_imported_scores_stand_against_a_bundle(visit):
     page.file_uploader(key="errors.tables").set_value([table]).run()
     html = shown(page)
     assert "Read 5 rows of scores" in html and "B fixes 1 and breaks 0" in html
+
+
+def test_a_table_is_scored_against_its_own_gold_column(visit):
+    page = visit()
+    page.selectbox(key="errors.system.0.scripted").set_value("imported scores, baseline").run()
+    rows = (
+        "document,source,target,source_type,target_type,gold,p_BEFORE,p_AFTER,p_OVERLAP\n"
+        "n,e1,e2,PROBLEM,TEST,BEFORE,0.6,0.1,0.3\nn,e3,e4,TEST,TEST,AFTER,0.6,0.1,0.3\n"
+    )
+    page.file_uploader(key="errors.tables").set_value([("t.csv", rows.encode(), "text/csv")]).run()
+    html = shown(page)
+    assert "t.csv, 1 document" in html and "both systems use its scores" in html
+    assert "<td>Micro</td><td>2</td><td>50.0</td>" in html
+
+
+def test_each_export_names_the_cases_that_it_holds(visit, monkeypatch):
+    views = {}
+    monkeypatch.setattr(explorer, "show_exports", lambda key, settings, own: views.update(own))
+    visit()
+    held = {name: (len(views[name].table().rows), views[name].selection) for name in views}
+    assert (held["Cases"], held["Listed cases"]) == ((6, "all"), (1, "Fixed"))
 
 
 def test_a_clinical_model_gets_the_clinical_samples_and_reads_agreement(tmp_path, monkeypatch):
