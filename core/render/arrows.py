@@ -1,60 +1,45 @@
-"""The lines between the timeline's dots: down from the earlier one, then right to the later."""
+"""Route the arrows between the timeline's dots: straight down, or through a channel beside them."""
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from timeloom.core.render.arrangement import Arrow, Tie
-from timeloom.core.render.lanes import Stack
+from timeloom.core.render.arrangement import Arrow, Stack, Tie
 from timeloom.core.render.palette import LINE, PAPER
-from timeloom.core.render.scene import Area, Connection, Path, arrowhead, route
+from timeloom.core.render.scene import Connection, Path, Point, arrowhead, route
 
-_CHANNELS, _FIRST_CHANNEL, _CHANNEL_GAP = 5, 12, 4
-_LONGEST_ROWS = 75
+_CHANNELS, _FIRST_CHANNEL, _CHANNEL_GAP = 4, 18, 5
+_LONGEST_ROWS = 10
+ROOM = _FIRST_CHANNEL + _CHANNELS * _CHANNEL_GAP  # left of the dots
 
 
-def connections(
-    arrows: Sequence[Arrow], areas: Mapping[Stack, Area], row: float
-) -> Iterator[Connection]:
-    """An area's x is that of its stack's dots. A line into another lane is fainter."""
-    detours = _detours(arrows, areas)
-    for source, tie, target in arrows:
-        above, below = areas[source], areas[target]
-        x, y = above.x, above.y + above.height - row / 2
-        capsule = 3 * (len(target.nodes) > 1)
-        end_x, end_y = below.x - 7 - capsule, below.y + row / 2 + capsule
-        if offset := detours.get(source):
-            stops = [(x - 6, y), (x - offset, y), (x - offset, end_y), (end_x - 5, end_y)]
+def connections(arrows: Sequence[Arrow], dots: Mapping[str, Point]) -> Iterator[Connection]:
+    """``dots`` are in the order of the rows. An arrow with no room shows on selection only."""
+    rows = {node: number for number, node in enumerate(dots)}
+    taken: dict[tuple[int, int], Stack] = {}  # (channel, row) to the stack whose arrows run there
+    own: dict[Stack, list[int]] = defaultdict(list)
+    spans = {arrow: range(rows[arrow[0].nodes[-1]], rows[arrow[2].nodes[0]]) for arrow in arrows}
+    for arrow in sorted(arrows, key=lambda arrow: len(spans[arrow])):
+        source, tie, target = arrow
+        (x, top), (_, bottom) = dots[source.nodes[-1]], dots[target.nodes[0]]
+        span, opacity = spans[arrow], 0.9
+        if len(span) == 1:
+            stops = [(x, top + 7), (x, bottom - 12)]
+            head = f"M{x:.1f} {bottom - 7:.1f}l-3.3 -5.5h6.6z"
         else:
-            stops = [(x, y + 7), (x, end_y), (end_x - 5, end_y)]
-        opacity = 0.9 if source.window == target.window else 0.45
-        if end_y - y > _LONGEST_ROWS * row:
-            opacity = 0  # until one of its ends is selected
+            tried = (*own[source], *range(_CHANNELS)) if len(span) <= _LONGEST_ROWS else ()
+            free = (n for n in tried if all(taken.get((n, row), source) is source for row in span))
+            if (channel := next(free, _CHANNELS)) < _CHANNELS:
+                taken |= {(channel, row): source for row in span}
+                own[source].append(channel)
+            else:
+                opacity = 0
+            side = x - _FIRST_CHANNEL - _CHANNEL_GAP * channel
+            stops = [(x - 7, top + 3), (side, top + 3), (side, bottom - 2), (x - 12, bottom - 2)]
+            head = arrowhead(x - 7, bottom - 2)
         dash = (3, 3.5) if tie is Tie.INCLUDES else ()
-        marks = [Path(route(stops), stroke=LINE, width=1.1, dash=dash, opacity=opacity)]
+        marks = [Path(route(stops, 5), stroke=LINE, width=1.1, dash=dash, opacity=opacity)]
         if tie is not Tie.INCLUDES:
-            marks.append(Path(arrowhead(end_x, end_y), LINE if tie is Tie.BEFORE else PAPER, LINE))
+            marks.append(Path(head, LINE if tie is Tie.BEFORE else PAPER, LINE, opacity=opacity))
         yield Connection(source.nodes[-1], target.nodes[0], tuple(marks))
-
-
-def _detours(arrows: Sequence[Arrow], areas: Mapping[Stack, Area]) -> dict[Stack, float]:
-    """A line that would pass through the dots below its own steps left, into a free channel."""
-    tops: dict[float, list[float]] = defaultdict(list)
-    for area in areas.values():
-        tops[area.x].append(area.y)
-    reach: dict[Stack, float] = defaultdict(float)
-    for source, _, target in arrows:
-        reach[source] = max(reach[source], areas[target].y)
-    busy_from: dict[float, list[float]] = defaultdict(lambda: [float("inf")] * _CHANNELS)
-    detours: dict[Stack, float] = {}
-    for stack in sorted(reach, key=lambda stack: -areas[stack].y):
-        x, y = areas[stack][:2]
-        if bisect_left(tops[x], reach[stack]) > bisect_right(tops[x], y):
-            channels = busy_from[x]
-            free = (number for number, top in enumerate(channels) if top > reach[stack])
-            channel = next(free, _CHANNELS - 1)
-            channels[channel] = y
-            detours[stack] = _FIRST_CHANNEL + _CHANNEL_GAP * channel
-    return detours

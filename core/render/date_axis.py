@@ -1,131 +1,104 @@
-"""Draw the dates along the top of the timeline, and the guides below them."""
+"""Draw the axis that runs down the timeline: the dates beside it, and how each is known."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from timeloom.core.document import DCT
-from timeloom.core.render.palette import ACCENT, FAINT, INK, LINE, MUTED, PANEL, PAPER
-from timeloom.core.render.scene import (
-    Area,
-    Mark,
-    Path,
-    Text,
-    TextRun,
-    arrowhead,
-    rectangle,
-    text_width,
-)
-from timeloom.core.timeline.axis import NOW, Axis, origin_day
-from timeloom.core.timeline.bounds import describe, widen
+from timeloom.core.render.palette import ACCENT, INK, LINE, MUTED, PAPER
+from timeloom.core.render.scene import Area, Mark, Path, Text, TextRun, rectangle, text_width
+from timeloom.core.timeline.date_words import is_stated
 from timeloom.core.timeline.phrases import shorten
-from timeloom.core.timeline.points import Window
+from timeloom.core.timeline.timeline import Timeline
 
-_TOP, _LEVEL, _SIZE = 24, 23, 12.5
-_LINE_BREAK = re.compile(r"(?<=,) (?=before |by |after |from )| (?=to )")
+AXIS_X, KEY_HEIGHT, LINE_HEIGHT = 148, 30, 15
+STATED, INFERRED, UNDATED = "stated date", "inferred date", "no date"
+_SIZE, _LINE_CHARACTERS = 12.5, 21
+_LINE_BREAK = re.compile(r"(?<=,) (?=before |by |after |from )| (?=to |or later)")
 
 
-class Ruler:
-    """Shows the anchors that bound a lane. One that lies within another goes beneath it."""
+class Caption(NamedTuple):
+    """What stands beside a run of rows: their date, or else what bounds them."""
 
-    def __init__(self, axis: Axis, windows: Iterable[Window]) -> None:
-        self._axis = axis
-        shown = {axis.ranges[node]: node for node in (DCT, NOW) if node in axis.anchors}
-        if origin := axis.anchors.get(origin_day(axis.origin or "")):
-            shown[axis.ranges[origin.node]] = origin.node
-        for first, last in windows:
-            exact = None if None in (first, last) else axis.covering(first, last)
-            opening = axis.covering(None, first) or axis.covering(first, None)
-            closing = axis.covering(last, None) or axis.covering(None, last)
-            for anchor in filter(None, [exact] if exact else [opening, closing]):
-                shown.setdefault(axis.ranges[anchor.node], anchor.node)
-        dated = axis.anchors.get(DCT)
-        self._year = f" {dated.value[:4]}" if dated and dated.value else None
-        self._origin = origin.label if origin else None
-        self._levels: dict[str, int] = {}
-        self._labels: dict[str, str] = {}
-        open_above: list[str] = []
-        for first, last in sorted(shown, key=lambda ticks: (ticks[0], -ticks[1])):
-            if (node := shown[first, last]) == NOW:
-                continue
-            free = (n for n, other in enumerate(open_above) if axis.ranges[other][1] <= first)
-            level = self._levels[node] = next(free, len(open_above))
-            open_above[level : level + 1] = [node]
-            label = axis.anchors[node].label
-            for outer in open_above[:level]:
-                label = label.removeprefix(f"{axis.anchors[outer].label}, ")
-            self._labels[node] = shorten(label if node == DCT else self.briefly(label), 26)
-        self.widths = {node: text_width(text, _SIZE) + 12 for node, text in self._labels.items()}
-        if NOW in axis.anchors:
-            self.widths[NOW] = 0
-        self.height = _TOP + _LEVEL * len(open_above) + 6
+    lines: tuple[str, ...]
+    dated: bool
 
-    def briefly(self, words: str) -> str:
-        """Without the document's own year, or the origin of an offset."""
-        if self._origin:
-            return re.sub(rf"{re.escape(self._origin)} (?=[+−]\d)", "", words)
-        if self._year is None:
-            return words
-        return re.sub(rf"(\d [A-Z][a-z][a-z]){self._year}", r"\1", words)
 
-    def header(self, tick_x: Mapping[int, float], left: float, width: float) -> list[Mark]:
-        base = self.height - 2
-        marks: list[Mark] = [
-            Path(rectangle(Area(0, -2, width, self.height + 2)), PAPER),
-            Path(f"M{left:.1f} {base}H{width - 14:.1f}", stroke=LINE, width=1.3),
-            Path(arrowhead(width - 10, base), LINE),
-            Text(left - 12, base - 13, (TextRun("Time runs left to right", MUTED),), 12, "end"),
-        ]
-        for node, level in self._levels.items():
-            start, end = (tick_x[tick] for tick in self._axis.ranges[node])
-            area = Area(start + 1, _TOP + level * _LEVEL, end - start - 2, _LEVEL - 3)
-            fill, ink = (ACCENT, PAPER) if node == DCT else (PANEL, INK)
-            middle = (start + end) / 2
-            label = TextRun(self._labels[node], ink, "b")
-            marks += [
-                Path(rectangle(area, 5), fill, None if node == DCT else FAINT),
-                Text(middle, area.y + area.height / 2, (label,), _SIZE, "middle", area.width - 6),
-            ]
-            if node == DCT:
-                marks.append(
-                    Text(middle, 13, (TextRun("Document date", ACCENT, "b"),), 11.5, "middle")
-                )
-        return marks
+def caption_of(timeline: Timeline, node: str) -> Caption:
+    when = timeline.bounds(node).when or UNDATED
+    dated = timeline.date(node).basis is not None
+    if dated and node not in timeline.judged and (anchor := timeline.start_anchor(node)):
+        when = anchor.label
+    words = when.removeprefix("on ").removeprefix("in ")
+    words = words.removeprefix("from ") if dated else words
+    lines = [words]
+    if len(words) > _LINE_CHARACTERS:
+        lines = _LINE_BREAK.split(words, maxsplit=1)
+        lines = lines if len(lines) > 1 else re.split(r"(?<=,) | (?=[+−]\d)", words, maxsplit=1)
+    return Caption(tuple(shorten(line, 28) for line in lines), dated)
 
-    def guides(self, tick_x: Mapping[int, float], bottom: float) -> list[Mark]:
-        ticks = sorted({tick for node in self._levels for tick in self._axis.ranges[node]})
-        lines = "".join(f"M{tick_x[tick]:.1f} {self.height}V{bottom:.1f}" for tick in ticks)
-        marks: list[Mark] = [Path(lines, stroke=FAINT, opacity=0.6)] if lines else []
-        if DCT in self._levels:
-            start, end = (tick_x[tick] for tick in self._axis.ranges[DCT])
-            day = Area(start, self.height, end - start, bottom - self.height)
-            marks.append(Path(rectangle(day), ACCENT, opacity=0.07))
-        return marks
 
-    def marker(self, tick_x: Mapping[int, float], bottom: float) -> list[Mark]:
-        """The time of writing, where it lies on the axis."""
-        if NOW not in self._axis.ranges:
-            return []
-        x = sum(tick_x[tick] for tick in self._axis.ranges[NOW]) / 2
-        return [Path(f"M{x:.1f} {self.height}V{bottom:.1f}", stroke=ACCENT, opacity=0.4)]
+def standing(timeline: Timeline, node: str) -> str:
+    """Say how an event's date is known: STATED, INFERRED or UNDATED."""
+    date = timeline.date(node)
+    return STATED if is_stated(date) else INFERRED if date.basis else UNDATED
 
-    def caption(self, window: Window) -> list[str]:
-        """A lane's bounds, in one line or two."""
-        first, last = window
-        opens, closes = self._axis.ranges.get(NOW, (-1, -1))
-        if not self.is_exact(window) and (last == opens or first == closes):
-            past = last == opens
-            other = describe(self._axis, (first, None) if past else (None, last))[1]
-            lines = [f"{other},", "before writing"] if past else ["after writing,", f"{other}"]
-            lines = lines if other else ["before writing" if past else "after writing"]
-        elif words := describe(self._axis, window)[1]:
-            words = self.briefly(words.removeprefix("on ").removeprefix("in "))
-            lines = _LINE_BREAK.split(words, maxsplit=1) if len(words) > 22 else [words]
-        else:
-            lines = ["no date,", "order only"]
-        return [shorten(self.briefly(line), 30) for line in lines]
 
-    def is_exact(self, window: Window) -> bool:
-        """Whether the window is one anchor's."""
-        return None not in window and self._axis.covering(*widen(self._axis, window)) is not None
+def caption_marks(caption: Caption, y: float, *, stated: bool) -> list[Mark]:
+    """A date is bold if the text states it for any of its rows, and otherwise in italics."""
+    colour, style = (INK, "b" if stated else "i") if caption.dated else (MUTED, "")
+    return [
+        Text(
+            AXIS_X - 11,
+            y + LINE_HEIGHT * number,
+            (TextRun(line, colour, style),),
+            _SIZE if caption.dated else 12,
+            "end",
+            AXIS_X - 16,
+        )
+        for number, line in enumerate(caption.lines)
+    ]
+
+
+def axis_mark(kind: str, x: float, top: float, bottom: float) -> Path:
+    """A stretch of the axis: solid for a stated date, hollow for an inferred one, or dotted."""
+    if kind == UNDATED:
+        return Path(f"M{x} {top:.1f}V{bottom:.1f}", stroke=LINE, width=1.4, dash=(0.1, 4))
+    outline = rectangle(Area(x - 3, top, 6, bottom - top), 3)
+    return Path(outline, ACCENT if kind == STATED else PAPER, ACCENT, 1.2)
+
+
+def key(width: float) -> list[Mark]:
+    """The strip that stays in view above the rows."""
+    y = KEY_HEIGHT / 2
+    marks: list[Mark] = [
+        Path(rectangle(Area(0, -2, width, KEY_HEIGHT + 2)), PAPER),
+        Path(f"M0 {KEY_HEIGHT}H{width}", stroke=LINE, opacity=0.5),
+        Text(AXIS_X - 11, y, (TextRun("Time runs down", MUTED),), 12, "end"),
+    ]
+    x = float(AXIS_X)
+    for kind in (STATED, INFERRED, UNDATED):
+        marks += [axis_mark(kind, x, y - 7, y + 7), Text(x + 9, y, (TextRun(kind, MUTED),), 12)]
+        x += text_width(kind, 12) + 28
+    return marks
+
+
+def writing_row(timeline: Timeline, nodes: Sequence[str]) -> int | None:
+    """Find the row that the document's date stands above. An undated text has none."""
+    if (day := timeline.axis.ranges.get(DCT)) is None:
+        return None
+    firsts = (timeline.windows(node)[0][0] for node in nodes)
+    later = (row for row, first in enumerate(firsts) if first is not None and first >= day[0])
+    return next(later, len(nodes))
+
+
+def writing_marks(timeline: Timeline, y: float, width: float) -> list[Mark]:
+    words = f"Document date: {timeline.axis.anchors[DCT].label}"
+    room = text_width(words, 13) + 20
+    return [
+        Path(f"M8 {y:.1f}H{width}", stroke=ACCENT, width=1.2),
+        Path(rectangle(Area(8, y - 9, room, 18), 9), ACCENT),
+        Text(8 + room / 2, y, (TextRun(words, PAPER, "b"),), 12, "middle", room - 10),
+    ]

@@ -1,4 +1,4 @@
-"""Which nodes of a temporal dependency tree are on show."""
+"""Choose which nodes of a temporal dependency tree are on show."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from timeloom.core.dating.event_date import date_of
 from timeloom.core.document import DCT, ROOT, Document, TreeEdge
+from timeloom.core.timeline.date_words import is_minor, is_stated
 
 MOST_NODES = 300
 
@@ -44,13 +46,16 @@ def fold_tree(
     size: dict[str, int] = {}
     wanted: set[str] = set()
     forced: set[str] = set()
+    stated = {event.id for event in document.events if is_stated(date_of(event))}
     for node in reversed(downwards):
         size[node] = 1 + sum(size[child] for child in below[node])
-        main = node not in document.by_id or document.by_id[node].main is not False
+        main = node not in document.by_id or not is_minor(document.by_id[node])
         if minor or main or not wanted.isdisjoint(below[node]):
             wanted.add(node)
         if node in reveal or not forced.isdisjoint(below[node]):
             forced.add(node)
+        if not stated.isdisjoint(below[node]):
+            stated.add(node)
     children: dict[str, list[str]] = {}
     hidden = {}
     queue, room = deque([ROOT]), MOST_NODES
@@ -61,7 +66,8 @@ def fold_tree(
         else:
             usual = [child for child in below[node] if child in wanted][: max(room, 0)]
             # One crowded parent must leave room for the levels below it.
-            kept = {*usual[: MOST_NODES // 5]} | forced.intersection(below[node])
+            kept = {*usual[: MOST_NODES // 5], *stated.intersection(usual)}
+            kept |= forced.intersection(below[node])
             shown = [child for child in below[node] if child in kept]
         room -= len(shown)
         children[node] = shown

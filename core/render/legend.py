@@ -1,13 +1,13 @@
-"""The key beneath the timeline."""
+"""Draw the legend beneath the timeline."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum
 
-from timeloom.core.document import Assertion, Document, Mention
+from timeloom.core.document import Assertion, Mention
 from timeloom.core.render.labelling import symbol
-from timeloom.core.render.palette import ACCENT, GREY, LINE, MUTED, PAPER, type_colour
+from timeloom.core.render.palette import GREY, LINE, MUTED, PAPER, type_colour
 from timeloom.core.render.scene import (
     Area,
     Mark,
@@ -24,18 +24,15 @@ _ROW, _SIZE, _MOST_TYPES = 20, 12, 10
 
 
 class Sign(Enum):
-    RANGE = "starts within this span"
-    WRITING = "time of writing"
     BEFORE = "is over before"
     STARTS_BEFORE = "starts before"
-    WHISKER = "may start as late as this"
-    TOGETHER = "simultaneous"
+    TOGETHER = "start together"
     BOX = "includes what is inside"
     INCLUDES = "includes"
 
 
 def legend(
-    document: Document, events: Sequence[Mention], signs: set[Sign], top: float, width: float
+    events: Sequence[Mention], signs: set[Sign], top: float, width: float
 ) -> tuple[list[Mark], float]:
     """Marks for the types, states and signs that are in use, and the y at which they end."""
     types = sorted({event.type for event in events})[:_MOST_TYPES]
@@ -68,13 +65,8 @@ def _sign(sign: Sign, x: float, y: float) -> list[Mark]:
     if sign in (Sign.BEFORE, Sign.STARTS_BEFORE):
         head = Path(arrowhead(x + 24, y), LINE if sign is Sign.BEFORE else PAPER, LINE)
         return [Path(line, stroke=LINE, width=1.2), head]
-    if sign is Sign.WHISKER:
-        end = Path(f"M{x + 23:.1f} {y - 4}v8", stroke=GREY, width=1.4)
-        return [Path(line, stroke=GREY, width=1.6, dash=(0.1, 4.5)), end]
-    if sign is Sign.WRITING:
-        return [Path(f"M{x + 21:.1f} {y - 7}v14", stroke=ACCENT, width=1.4)]
     if sign is Sign.TOGETHER:
         return [Path(rectangle(Area(x + 12, y - 8, 11, 16), 6), PAPER, LINE, 1.2)]
     if sign is Sign.INCLUDES:
         return [Path(f"M{x:.1f} {y}h24", stroke=LINE, width=1.2, dash=(3, 3.5))]
-    return [Path(box, stroke=GREY) if sign is Sign.BOX else Path(box, ACCENT, opacity=0.2)]
+    return [Path(box, stroke=GREY)]

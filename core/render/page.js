@@ -16,6 +16,12 @@ document.addEventListener("click", (event) => {
     const { id: own, from, to } = element.dataset;
     element.classList.toggle("chosen", id !== undefined && [own, from, to].includes(id));
   }
+  const marks = [...document.querySelectorAll("mark")];
+  const chosen = marks.find((mark) => mark.dataset.id === id);
+  for (const mark of marks) mark.classList.toggle("dating", mark.dataset.id === chosen?.dataset.source);
+  if (chosen && chosen !== event.target) {
+    chosen.parentElement.scrollTop = chosen.offsetTop - chosen.parentElement.clientHeight / 2;
+  }
 });
 document.addEventListener("change", fitLabels);
 fitLabels();

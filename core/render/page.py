@@ -1,4 +1,4 @@
-"""One self-contained page for a document: its timeline, tree, events and text. It loads nothing."""
+"""Write a document as one page that loads nothing: its timeline, text, tree and events."""
 
 from __future__ import annotations
 
@@ -9,18 +9,27 @@ from functools import cache
 from pathlib import Path
 from string import Template
 
-from timeloom.core.document import Document, Kind, Mention
+from timeloom.core.document import Assertion, Document, Mention
 from timeloom.core.files.messages import counted
 from timeloom.core.render.folding import fold_tree
-from timeloom.core.render.palette import GREY, THEMES, type_colour
+from timeloom.core.render.palette import THEMES
 from timeloom.core.render.svg import literal, scene_svg
+from timeloom.core.render.text_marks import marked_text
 from timeloom.core.render.timeline_scene import in_parts, opens_on_main_events, timeline_scene
 from timeloom.core.render.tree_scene import DERIVED_NOTE, tree_scene
-from timeloom.core.timeline.axis import value_label
+from timeloom.core.timeline.date_words import (
+    SOMEONE_ELSES,
+    basis_words,
+    is_minor,
+    is_someone_elses,
+)
 from timeloom.core.timeline.evidence import is_derived
-from timeloom.core.timeline.phrases import in_words
-from timeloom.core.timeline.rows import timeline_rows
+from timeloom.core.timeline.phrases import in_words, phrase
+from timeloom.core.timeline.sequence import in_sequence
 from timeloom.core.timeline.timeline import Timeline
+from timeloom.core.timeline.value_labels import value_label
+
+_TIMELINE_WIDTH, _TREE_WIDTH = 680, 1100
 
 
 def html_page(document: Document) -> str:
@@ -48,15 +57,18 @@ def _timeline(timeline: Timeline) -> str:
     if not events:
         return '<p class="note">No events were found.</p>'
 
+    def drawn(part: Sequence[Mention]) -> str:
+        return scene_svg(timeline_scene(timeline, part, _TIMELINE_WIDTH))
+
     def pictures(shown: Sequence[Mention]) -> str:
         parts = in_parts(shown)
         return "".join(
             (f"<h3>Part {number} of the text</h3>" if len(parts) > 1 else "")
-            + f'<div class="picture">{scene_svg(timeline_scene(timeline, part))}</div>'
+            + f'<div class="picture">{drawn(part)}</div>'
             for number, part in enumerate(parts, 1)
         )
 
-    main = [event for event in events if event.main is not False]
+    main = [event for event in events if not is_minor(event)]
     if not opens_on_main_events(events):
         return pictures(events)
     return _switch("timeline", pictures(main), pictures(events), len(events) - len(main))
@@ -67,11 +79,13 @@ def _tree(document: Document) -> str:
         return '<p class="note">This document has no tree.</p>'
 
     def picture(*, minor: bool) -> str:
-        scene = tree_scene(document, fold_tree(document, minor=minor), buttons=False)
+        scene = tree_scene(
+            document, fold_tree(document, minor=minor), width=_TREE_WIDTH, buttons=False
+        )
         return f'<div class="picture">{scene_svg(scene)}</div>'
 
     note = f'<p class="note">{DERIVED_NOTE}</p>' if any(map(is_derived, document.tree)) else ""
-    if not (minor := sum(event.main is False for event in document.events)):
+    if not (minor := sum(map(is_minor, document.events))):
         return note + picture(minor=True)
     return note + _switch("tree", picture(minor=False), picture(minor=True), minor)
 
@@ -85,27 +99,30 @@ def _switch(name: str, main: str, everything: str, minor: int) -> str:
 
 
 def _text(document: Document) -> Iterator[str]:
-    """The whole text. Of two mentions that overlap, the first is marked."""
-    done = 0
-    for mention in sorted(document.mentions, key=lambda mention: mention.start):
-        if mention.start >= done:
-            colour = type_colour(mention.type) if mention.kind is Kind.EVENT else GREY
-            tip = mention.value or in_words(mention.type)
-            yield literal(document.text[done : mention.start])
+    for part in marked_text(document):
+        if isinstance(part, str):
+            yield literal(part)
+        else:
+            source = f' data-source="{literal(part.source)}"' if part.source else ""
             yield (
-                f'<mark class="{mention.kind}" data-id="{literal(mention.id)}" '
-                f'title="{literal(tip)}" style="--type:{colour}">{literal(mention.text)}</mark>'
+                f'<mark class="{part.classes}" data-id="{literal(part.id)}"{source} '
+                f'title="{literal(part.title)}" style="--type:{part.colour}">'
+                f"{literal(part.text)}</mark>"
             )
-            done = mention.end
-    yield literal(document.text[done:])
 
 
 def _rows(timeline: Timeline) -> Iterator[str]:
-    for row in timeline_rows(timeline):
-        when = row["when"] or ("no date" if row["placed"] else "not placed")
-        type_ = in_words(timeline.document.by_id[row["id"]].type)
-        cells = (when, row["phrase"], type_, "" if row["status"] == "asserted" else row["status"])
-        yield f'<tr data-id="{literal(row["id"])}">'
+    document = timeline.document
+    for event in in_sequence(timeline):
+        status = event.status.value * (event.status is not Assertion.ASSERTED)
+        cells = (
+            timeline.bounds(event.id).when or "no date",
+            basis_words(document, timeline.date(event.id)),
+            str(phrase(document.text, event)),
+            in_words(event.type),
+            ", ".join(filter(None, (status, SOMEONE_ELSES * is_someone_elses(event)))),
+        )
+        yield f'<tr data-id="{literal(event.id)}">'
         yield from (f"<td>{literal(cell)}</td>" for cell in cells)
         yield "</tr>"
 

@@ -1,4 +1,4 @@
-"""A laid-out picture as paths and texts. The app paints it on a canvas and the page as SVG."""
+"""Describe a picture as paths and texts, which the app paints on a canvas and the page as SVG."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from timeloom.core.render.palette import INK
 
 Point = tuple[float, float]
+ENDLESS = 4000  # the x of a rule that crosses a frame of any width
 _NARROW, _WIDE = frozenset(" .,:;'!|()ijlftrI-"), frozenset("mwMW%@")
 
 
@@ -97,10 +98,6 @@ def circle(x: float, y: float, r: float) -> str:
     return f"M{x - r:.1f} {y:.1f}a{r} {r} 0 1 0 {2 * r} 0a{r} {r} 0 1 0 {-2 * r} 0z"
 
 
-def diamond(x: float, y: float, r: float) -> str:
-    return f"M{x - r:.1f} {y:.1f}l{r} {-r}l{r} {r}l{-r} {r}z"
-
-
 def route(points: Sequence[Point], radius: float = 7) -> str:
     """A line through the points, with rounded corners."""
     stops = [points[0], *(b for a, b in pairwise(points) if a != b)]
@@ -111,9 +108,9 @@ def route(points: Sequence[Point], radius: float = 7) -> str:
     return outline + "L{:.1f} {:.1f}".format(*stops[-1])
 
 
-def arrowhead(x: float, y: float, direction: int = 1) -> str:
-    """Pointing right, or left for -1, with its tip at the point."""
-    return f"M{x:.1f} {y:.1f}l{-6 * direction} -3.3v6.6z"
+def arrowhead(x: float, y: float) -> str:
+    """Pointing right, with its tip at the point."""
+    return f"M{x:.1f} {y:.1f}l-6 -3.3v6.6z"
 
 
 def text_width(text: str, size: float) -> float:

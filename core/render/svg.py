@@ -40,8 +40,8 @@ def scene_svg(scene: Scene) -> str:
     parts.append(f'<g class="header">{marks_svg(scene.header)}</g>')
     return (
         f'<svg viewBox="0 0 {scene.width:.0f} {scene.height:.0f}" role="img" '
-        f'aria-label="{literal(scene.description)}" style="max-width:{1.1 * scene.width:.0f}px;'
-        f'min-width:{0.7 * scene.width:.0f}px">{"".join(parts)}</svg>'
+        f'aria-label="{literal(scene.description)}" '
+        f'style="width:{scene.width:.0f}px">{"".join(parts)}</svg>'
     )
 
 

@@ -1,22 +1,20 @@
-"""The tree's picture, from the top down as in Ross et al. 2020, Figure 1.
+"""Lay out the tree's picture: one row a node, with its children indented along one trunk.
 
-Siblings stand side by side while the width allows. Beyond that they are stacked in columns, each
-joined to a trunk on its left, as in an organisation chart.
+An edge is worded from the parent down: "Sunday, earlier: evacuated" is "evacuated BEFORE Sunday".
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from timeloom.core.document import DCT, ROOT, Document, Kind
 from timeloom.core.relations.algebra import TREE
 from timeloom.core.render.folding import FoldedTree
-from timeloom.core.render.labelling import event_runs, node_symbol, tooltip
+from timeloom.core.render.labelling import event_runs, node_symbol, runs_width, tooltip
 from timeloom.core.render.palette import (
     ACCENT,
     CHANGED,
-    FAINT,
     GREY,
     INK,
     LINE,
@@ -39,15 +37,17 @@ from timeloom.core.render.scene import (
     text_width,
 )
 from timeloom.core.scores import NodeScores
-from timeloom.core.timeline.axis import value_label
 from timeloom.core.timeline.phrases import in_words, shorten
+from timeloom.core.timeline.value_labels import value_label
 
 DERIVED_NOTE = (
     "Derived tree: this model has no parser, so each edge restates one of its pairwise relations."
 )
 FOLD = "(fold) "  # before a node's id, the id of its fold button
-_WIDTH, _HEIGHT, _GAP, _DROP, _STACKED, _TRUNK, _EDGE = 152, 40, 14, 48, 36, 14, 16
-_LINE_CHARACTERS, _SIZE = 21, 13
+WIDTH = 590
+_ROW, _HEIGHT, _EDGE, _BRANCH, _INDENT = 31, 24, 10, 12, 10
+_SIZE, _SMALL, _CHARACTER, _FEWEST_CHARACTERS = 13.5, 12, 6.8, 26
+_DOWNWARDS = {"BEFORE": "earlier", "AFTER": "later", "OVERLAP": "meanwhile", "": "no parent"}
 
 
 class Rival(NamedTuple):
@@ -56,16 +56,16 @@ class Rival(NamedTuple):
     probability: float
 
 
-class _Block(NamedTuple):
-    """A subtree's size, and its children in columns."""
+class _Row(NamedTuple):
+    """``left`` is where the branch's label starts, and the card follows it."""
 
-    width: float
-    height: float
-    columns: list[list[str]]
+    left: float
+    words: str
+    card: Item
 
 
 def parent_choices(scores: NodeScores, count: int = 4) -> list[Rival]:
-    """The likeliest (parent, label) choices of a node, the best first."""
+    """List the likeliest (parent, label) choices of a node, the best first."""
     flat = scores.probabilities.ravel()
     width = len(TREE.labels)
     return [
@@ -79,185 +79,114 @@ def tree_scene(
     document: Document,
     tree: FoldedTree,
     *,
-    width: float = 1150,
+    width: float = WIDTH,
     changed: Collection[str] = (),
     selected: NodeScores | None = None,
     buttons: bool = True,
 ) -> Scene:
-    """``changed`` names the children whose edges to mark. ``selected`` adds its runners-up."""
-    blocks = _fitted(tree, width)
-    cards, trunks = _place(blocks)
-    items = [_card(document, node, area) for node, area in cards.items()]
+    """Draw the nodes on show. ``changed`` marks edges, and ``selected`` adds its runners-up."""
+    rows: dict[str, _Row] = {}
+    todo = [(ROOT, float(_EDGE))]
+    while todo:
+        node, left = todo.pop()
+        words = _downwards(tree.edges[node].label) if node != ROOT else ""
+        words = " \u00b7 ".join(filter(None, (words, "changed" * (node in changed))))
+        x = left + (_pill_width(words) + 6 if words else 0)
+        card = _card(document, node, x, _EDGE + _ROW * len(rows), width - x - 60)
+        rows[node] = _Row(left, words, card)
+        todo += [(child, left + _INDENT + _BRANCH) for child in reversed(tree.children[node])]
+    items = [row.card for row in rows.values()]
     items += [
-        _button(node, area, tree.hidden[node])
-        for node, area in cards.items()
+        _button(node, row.card.area, tree.hidden[node])
+        for node, row in rows.items()
         if tree.hidden[node] or (buttons and tree.children[node] and node != ROOT)
     ]
     connections = [
-        _edge(child, parent, tree.edges[child].label, cards, trunks.get(child), child in changed)
+        _edge(rows[child], rows[parent], tree.edges[child].label, child in changed)
         for parent, children in tree.children.items()
         for child in children
     ]
-    if selected and selected.child in cards and selected.child in tree.edges:
-        connections += _runners_up(selected, tree, cards)
-    size = blocks[ROOT].width + 2 * _EDGE, blocks[ROOT].height + 2 * _EDGE
-    description = f"Temporal dependency tree, with {len(cards) - 1:,} nodes on show"
+    right = max(item.area.x + item.area.width for item in items)
+    if selected and selected.child in rows and selected.child in tree.edges:
+        connections += _runners_up(selected, tree, rows, max(right, width) - _EDGE)
+    size = max(right + _EDGE, width), _ROW * len(rows) + 2 * _EDGE
+    description = f"Temporal dependency tree, with {len(rows) - 1:,} nodes on show"
     return Scene(*size, tuple(items), tuple(connections), description=description)
 
 
-def _fitted(tree: FoldedTree, width: float) -> dict[str, _Block]:
-    """The lowest columns that fit the width, allowing a big tree to be wider."""
-    width = max(width, 140 * len(tree.children) ** 0.5)
-    tallest = 0.0
-    while (blocks := _measure(tree, tallest))[ROOT].width > width:
-        if all(len(block.columns) < 2 for block in blocks.values()):
-            break
-        tallest = max(tallest + _HEIGHT + _STACKED, 1.15 * tallest)
-    return blocks
+def _downwards(label: str) -> str:
+    """Word a label for a reader who comes from the parent. DEPENDS_ON says nothing of order."""
+    return "" if label == "DEPENDS_ON" else _DOWNWARDS.get(label) or shorten(in_words(label), 16)
 
 
-def _measure(tree: FoldedTree, tallest: float) -> dict[str, _Block]:
-    blocks: dict[str, _Block] = {}
-    for node in reversed(list(tree.children)):
-        columns: list[list[str]] = []
-        heights: list[float] = []
-        for child in tree.children[node]:
-            if columns and heights[-1] + _STACKED + blocks[child].height <= tallest:
-                columns[-1].append(child)
-                heights[-1] += _STACKED + blocks[child].height
-            else:
-                columns.append([child])
-                heights.append(blocks[child].height)
-        across = sum(_column_width(column, blocks) + _GAP for column in columns) - _GAP
-        down = _HEIGHT + (_DROP + max(heights) if heights else 0)
-        blocks[node] = _Block(max(across, _WIDTH), down, columns)
-    return blocks
-
-
-def _column_width(column: Sequence[str], blocks: dict[str, _Block]) -> float:
-    return max(blocks[node].width for node in column) + _TRUNK * (len(column) > 1)
-
-
-def _place(blocks: dict[str, _Block]) -> tuple[dict[str, Area], dict[str, float]]:
-    """Each card's area, and for a stacked one the x of its trunk."""
-    cards, trunks = {}, {}
-    todo = [(ROOT, float(_EDGE), float(_EDGE))]
-    for node, left, top in todo:
-        block = blocks[node]
-        x = left if node in trunks else left + (block.width - _WIDTH) / 2
-        cards[node] = Area(x, top, _WIDTH, _HEIGHT)
-        for column in block.columns:
-            y = top + _HEIGHT + _DROP
-            for child in column:
-                if len(column) > 1:
-                    trunks[child] = left + 3
-                todo.append((child, left + _TRUNK * (len(column) > 1), y))
-                y += blocks[child].height + _STACKED
-            left += _column_width(column, blocks) + _GAP
-    return cards, trunks
-
-
-def _card(document: Document, node: str, area: Area) -> Item:
+def _card(document: Document, node: str, x: float, y: float, room: float) -> Item:
     mention = document.by_id.get(node)
-    event = mention is not None and mention.kind is Kind.EVENT
-    outline = rectangle(area, 7)
-    marks: list[Mark] = [Path(outline, PAPER if event else PANEL, LINE if event else FAINT)]
-    if mention and event:
-        lines = _two_lines(event_runs(document, mention, 2 * _LINE_CHARACTERS - 2))
-        marks += node_symbol(document, node, area.x + 12, area.y + _HEIGHT / 2)
+    limit = max(int((room - 30) / _CHARACTER), _FEWEST_CHARACTERS)
+    if event := mention if mention and mention.kind is Kind.EVENT else None:
+        runs = event_runs(document, event, limit)
     else:
-        name = shorten(mention.text, _LINE_CHARACTERS + 2) if mention else "ROOT"
-        value = mention.value if mention else None
+        name, value = (shorten(mention.text, limit), mention.value) if mention else ("ROOT", None)
         if node == DCT:
             name, value = "Document date", document.date and document.date[:10]
-        if node != ROOT:
-            marks.append(Path(outline, ACCENT, ACCENT, opacity=0.14))
-        lines = [(TextRun(name, INK, "b"),)]
-        if value and value_label(value) != name:
-            lines.append((TextRun(shorten(value_label(value), 24), MUTED),))
-    x, align, room = (24, "start", _WIDTH - 29) if event else (_WIDTH / 2, "middle", _WIDTH - 10)
-    for number, runs in enumerate(lines):
-        y = area.y + _HEIGHT / 2 + 15 * (number - (len(lines) - 1) / 2)
-        marks.append(Text(area.x + x, y, runs, _SIZE, align, room))
+        runs = (TextRun(name, INK, "b"),)
+        if value and (label := value_label(value)) != name:
+            runs += (TextRun(f"  {shorten(label, 28)}", MUTED),)
+    lead, text = 23 if event else 9, runs_width(runs, _SIZE)
+    area = Area(x, y, lead + text + 8, _HEIGHT)
+    outline = rectangle(area, 7)
+    marks: list[Mark] = [Path(outline, PANEL)]
+    if event:
+        marks += node_symbol(document, node, x + 12, y + _HEIGHT / 2)
+    elif node != ROOT:
+        marks.append(Path(outline, ACCENT, ACCENT, opacity=0.18))
+    marks.append(Text(x + lead, y + _HEIGHT / 2, runs, _SIZE, room=text + 2))
     return Item(node, area, tuple(marks), tooltip(document, node))
-
-
-def _two_lines(runs: Sequence[TextRun]) -> list[tuple[TextRun, ...]]:
-    text = "".join(run.text for run in runs)
-    spaces = [place for place, letter in enumerate(text) if letter == " "]
-    if len(text) <= _LINE_CHARACTERS - 2 or not spaces:
-        return [tuple(runs)]
-    cut = min(spaces, key=lambda place: abs(place - len(text) / 2))
-    first, second, start = [], [], 0
-    for run in runs:
-        first.append(run._replace(text=run.text[: max(cut - start, 0)]))
-        second.append(run._replace(text=run.text[max(cut + 1 - start, 0) :]))
-        start += len(run.text)
-    return [tuple(run for run in line if run.text) for line in (first, second)]
 
 
 def _button(node: str, card: Area, hidden: int) -> Item:
     words = f"+{hidden:,}" if hidden else "−"
-    width = max(text_width(words, 11) + 10, 20)
-    area = Area(card.x + _WIDTH - width - 5, card.y + _HEIGHT - 5, width, 16)
+    area = Area(card.x + card.width + 4, card.y + 3, max(text_width(words, _SMALL) + 10, 20), 18)
+    run = TextRun(words, PAPER if hidden else INK, "b")
     marks = (
-        Path(rectangle(area, 8), ACCENT if hidden else PANEL, None if hidden else LINE),
-        Text(
-            area.x + width / 2,
-            area.y + 8,
-            (TextRun(words, PAPER if hidden else INK, "b"),),
-            11,
-            "middle",
-        ),
+        Path(rectangle(area, 9), ACCENT if hidden else PAPER, None if hidden else LINE),
+        Text(area.x + area.width / 2, area.y + 9, (run,), _SMALL, "middle"),
     )
     return Item(FOLD + node, area, marks, f"{hidden:,} folded away" if hidden else "Fold")
 
 
-def _edge(
-    child: str, parent: str, label: str, cards: dict[str, Area], trunk: float | None, changed: bool
-) -> Connection:
-    above, below = cards[parent], cards[child]
-    x, y = above.x + _WIDTH / 2, above.y + _HEIGHT
-    words = shorten(in_words(label), 16) if label else "no parent"
-    words += " \u00b7 changed" * changed
-    if trunk is None:
-        middle = below.x + _WIDTH / 2
-        stops = [(x, y), (x, y + 17), (middle, y + 17), (middle, below.y)]
-        label_y = below.y - 15
-    else:
-        middle, label_y = below.x + 6 + _pill_width(words) / 2, below.y - 9
-        stops = [(x, y), (x, y + 17), (trunk, y + 17), (trunk, label_y), (middle, label_y)]
+def _edge(child: _Row, parent: _Row, label: str, changed: bool) -> Connection:
+    trunk, y = parent.left + _INDENT, child.card.area.y + _HEIGHT / 2
+    stops = [(trunk, parent.card.area.y + _HEIGHT - 3), (trunk, y), (child.card.area.x, y)]
     line = Path(route(stops), stroke=CHANGED if changed else LINE, width=2.4 if changed else 1.2)
-    colour = CHANGED if changed else label_colour(label or "DEPENDS_ON")
-    return Connection(child, parent, (line, *_pill(middle, label_y, words, colour)))
+    colour = CHANGED if changed else label_colour(label) if label else GREY
+    pill = _pill(child.left, y, child.words, colour) if child.words else ()
+    return Connection(child.card.id, parent.card.id, (line, *pill))
 
 
 def _runners_up(
-    scores: NodeScores, tree: FoldedTree, cards: dict[str, Area]
+    scores: NodeScores, tree: FoldedTree, rows: Mapping[str, _Row], right: float
 ) -> Iterator[Connection]:
-    own, drawn = cards[scores.child], {tree.edges[scores.child].parent}
+    own, drawn = rows[scores.child].card.area, {tree.edges[scores.child].parent}
     for parent, label, probability in parent_choices(scores):
-        if parent in drawn or parent not in cards or probability < 0.005:
+        if parent in drawn or parent not in rows or probability < 0.005:
             continue
         drawn.add(parent)
-        other = cards[parent]
-        words = f"{in_words(label)}? {probability:.0%}"
-        x, y = other.x + 4 + _pill_width(words) / 2, other.y + _HEIGHT + 8
-        start_x, start_y = own.x + (_WIDTH if x > own.x + _WIDTH / 2 else 0), own.y + _HEIGHT / 2
-        bend = start_x + (50 if start_x > own.x else -50)
-        curve = f"M{start_x} {start_y}C{bend} {start_y} {x:.1f} {y + 50} {x:.1f} {y}"
-        marks = Path(curve, stroke=ACCENT, dash=(5, 5)), *_pill(x, y, words, ACCENT)
-        yield Connection(scores.child, parent, marks)
+        other = rows[parent].card.area
+        words = f"{_downwards(label) or 'parent'}? {probability:.0%}"
+        start, end = ((a.x + a.width, a.y + _HEIGHT / 2) for a in (own, other))
+        line = Path(
+            route([start, (right, start[1]), (right, end[1]), end]), None, ACCENT, 1, (5, 5)
+        )
+        pill = _pill(right - 8 - _pill_width(words), end[1], words, ACCENT)
+        yield Connection(scores.child, parent, (line, *pill))
 
 
 def _pill_width(words: str) -> float:
-    return text_width(words, 11.5) + 14
+    return text_width(words, _SMALL) + 12
 
 
-def _pill(x: float, y: float, words: str, colour: str) -> tuple[Mark, ...]:
+def _pill(left: float, y: float, words: str, colour: str) -> tuple[Mark, ...]:
     width = _pill_width(words)
-    outline = rectangle(Area(x - width / 2, y - 8, width, 16), 8)
-    text = Text(x, y - 0.5, (TextRun(words),), 11.5, "middle", width - 8)
-    if colour == GREY:
-        return Path(outline, PAPER), text._replace(runs=(TextRun(words, MUTED),))
+    outline = rectangle(Area(left, y - 9, width, 18), 9)
+    text = Text(left + width / 2, y - 0.5, (TextRun(words),), _SMALL, "middle", width - 8)
     return Path(outline, PAPER), Path(outline, colour, opacity=0.24), text

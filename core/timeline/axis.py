@@ -14,13 +14,11 @@ from typing import NamedTuple
 
 from timeloom.core.dating.event_date import EventDate
 from timeloom.core.document import DCT, Document, Mention
-from timeloom.core.times.calendar import value_bounds
+from timeloom.core.timeline.value_labels import value_label
+from timeloom.core.times.calendar import value_seconds
 
 # A node for the moment within the document's day at which it was written.
 NOW = "(time of writing)"
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_PARTS = {"MO": "morning", "MI": "midday", "AF": "afternoon", "EV": "evening", "NI": "night"}
-_PERIODS = {"SP": "spring", "SU": "summer", "FA": "autumn", "WI": "winter"}
 _DAY = 86_400
 _UNITS = (("year", 365.25), ("month", 30.44), ("week", 7), ("day", 1), ("hour", 1 / 24))
 # "Day 3" and "POD 2" make sense away from their sentence, as "the next day" does not.
@@ -65,13 +63,13 @@ class Axis:
         return self._by_ticks.get((first, last))
 
     def iso(self, tick: int, *, closing: bool) -> str | None:
-        """A tick as a date, or with its time of day. A closing midnight gives the day before."""
-        if self.origin is not None:
-            return None
+        """Write a tick in ISO form, which has no years BC. A closing midnight is the day before."""
         seconds = self.ticks[tick]
+        if self.origin is not None or not 0 <= seconds - closing < _LAST_DAY * _DAY:
+            return None
         if seconds % _DAY:
             return (datetime.min + timedelta(seconds=seconds)).isoformat(timespec="seconds")
-        return (datetime.min + timedelta(seconds=max(seconds - closing, 0))).date().isoformat()
+        return (datetime.min + timedelta(seconds=seconds - closing)).date().isoformat()
 
     @cached_property
     def _by_ticks(self) -> Mapping[tuple[int | None, int | None], Anchor]:
@@ -168,21 +166,6 @@ def _about(day: str, span: float) -> str:
     return f"about {value_label(day if span < 28 else day[:7] if span < 365 else day[:4])}"
 
 
-def value_label(value: str) -> str:
-    """A TIMEX3 value as a reader would write it."""
-    if found := re.fullmatch(r"(\d{4})-(0[1-9]|1[0-2])(?:-(\d\d)(?:T(.+))?)?", value):
-        year, month, day, time = found.groups()
-        date = f"{int(day) if day else ''} {_MONTHS[int(month) - 1]} {year}".strip()
-        return f"{date}, {_PARTS.get(time, 'daytime' if time == 'DT' else time)}" if time else date
-    if found := re.fullmatch(r"(\d{4})-W(\d\d)(-WE)?", value):
-        return f"{'the weekend of ' if found[3] else ''}week {int(found[2])} of {found[1]}"
-    if found := re.fullmatch(r"(\d{4})-([QH]\d|SP|SU|FA|WI)", value):
-        return f"{_PERIODS.get(found[2], found[2])} {found[1]}"
-    if re.fullmatch(r"\d{3}X?|\d\d(XX)?", value):
-        return f"the {value.rstrip('X'):0<4}s"
-    return value
-
-
 def _origin_name(document: Document, origin: str) -> str:
     named = document.by_id.get(origin.partition(":")[2])
     return " ".join(named.text.split()) if named else origin
@@ -203,9 +186,7 @@ def _signed(days: float) -> str:
 
 
 def _dated(node: str, value: str) -> Anchor | None:
-    if (bounds := value_bounds(value)) is None:
-        return None
-    start, end = ((end.replace(tzinfo=None) - datetime.min).total_seconds() for end in bounds)
+    start, end = value_seconds(value) or (0, 0)
     return Anchor(node, start, end, value_label(value), value) if start < end else None
 
 

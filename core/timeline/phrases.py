@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from timeloom.core.document import DCT, ROOT, Document, Kind, Mention
 from timeloom.core.text.sentences import plain
-from timeloom.core.timeline.axis import NOW, value_label
+from timeloom.core.timeline.axis import NOW
+from timeloom.core.timeline.value_labels import value_label
 
 PHRASE_CHARACTERS = 58
 _CONTEXT = 120

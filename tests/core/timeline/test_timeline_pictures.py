@@ -1,27 +1,29 @@
 import random
 from dataclasses import replace
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
 from lxml import html
 
-from tests.core.timeline.timeline_stories import link, story
+from tests.core.timeline.timeline_stories import dated, inferred, link, stated, story
 from timeloom.core.assertion import decide_assertions
+from timeloom.core.dating.event_date import EventDate
 from timeloom.core.document import DCT, ROOT, Assertion, Document, Provenance, TreeEdge
 from timeloom.core.metrics.timeline import TimelineCounts, timeline_counts
 from timeloom.core.relations.algebra import MATRES, NEWS, TIMEML, TREE
 from timeloom.core.render.arrangement import Arrangement, Tie
-from timeloom.core.render.date_axis import Ruler
 from timeloom.core.render.folding import MOST_NODES, fold_tree
 from timeloom.core.render.page import html_page
 from timeloom.core.render.scene import Text
-from timeloom.core.render.timeline_scene import timeline_scene
+from timeloom.core.render.timeline_scene import opens_on_main_events, timeline_scene
 from timeloom.core.render.tree_scene import DERIVED_NOTE, FOLD, tree_scene
 from timeloom.core.scores import NodeScores
 from timeloom.core.timeline.answer import answer
 from timeloom.core.timeline.build import build_timeline, timeline_of
 from timeloom.core.timeline.phrases import phrase
+from timeloom.core.timeline.rows import timeline_rows
+from timeloom.core.timeline.value_labels import value_label
 
 EVENTS = " ".join(f"[e{number}]" for number in range(10))
 TIMES = "{a=2024-05} {b=2024-05-12} {c=2024-05-13} {d=2024-05-14TEV} {then} {f=1999}"
@@ -41,10 +43,9 @@ def random_timeline(seed):
 
 
 def arranged(timeline, nodes=None):
-    plan = Arrangement(timeline, nodes or [event.id for event in timeline.document.events])
-    plan.space(Ruler(timeline.axis, [lane.window for lane in plan.lanes]).widths, 30)
-    plan.settle()
-    return plan
+    return Arrangement(
+        timeline, [e for e in timeline.document.events if not nodes or e.id in nodes]
+    )
 
 
 def words(marks):
@@ -61,22 +62,77 @@ def apart(first, second):
     )
 
 
-def test_position_never_claims_an_order_that_nothing_supports():
-    for seed in range(300):
+def test_the_picture_has_the_rows_order_and_only_true_arrows():
+    for seed in range(150):
         timeline = random_timeline(seed)
-        plan = arranged(timeline)
-        rows = [stack for lane in plan.lanes for stack in lane.stacks]
-        shown = [node for stack in rows for node in stack.nodes] + plan.unplaced
-        assert sorted(shown) == [event.id for event in timeline.document.events]
-        for stack in rows:
-            first, last = stack.window
-            assert plan.tick_x.get(first, 0) <= stack.x <= plan.tick_x.get(last, plan.width)
-        for one, other in permutations(rows, 2):
-            known = timeline.points.entails(one.nodes[0], STARTS_FIRST, other.nodes[0])
-            if known:
-                assert one.x < other.x and rows.index(one) < rows.index(other), seed
-            elif one.window == other.window:
-                assert one.whisker >= other.x, seed
+        scene = timeline_scene(timeline, timeline.document.events)
+        downwards = [item.id for item in sorted(scene.items, key=lambda item: item.area.y)]
+        assert downwards == [row["id"] for row in timeline_rows(timeline)]
+        for above, below in combinations(downwards, 2):
+            assert not timeline.points.entails(below, STARTS_FIRST, above), seed
+        for arrow in scene.connections:
+            assert timeline.points.entails(arrow.source, STARTS_FIRST, arrow.target), seed
+
+
+def life(date=None):
+    marked = "He [fought] in {431 BC=BC0431}, [fled], [wrote] and [died]. Her aunt had [gout]."
+    tree = [TreeEdge(node, DCT, "DEPENDS_ON") for node in ("fought", "fled", "wrote")]
+    minor = {edge.child: {"main": False} for edge in tree}
+    return dated(
+        story(marked, date=date, tree=tree, gout={"extra": {"experiencer": "other"}}, **minor),
+        fought=stated("BC0431", "431_BC"),
+        fled=EventDate(),
+        wrote=inferred("BC0420"),
+        died=stated("BC0400"),
+        gout=stated("1931", end="1934"),
+    )
+
+
+@pytest.mark.parametrize("date", [None, "2024-05-14"])
+def test_the_axis_tells_stated_dates_from_inferred(date):
+    document = life(date)
+    scene = timeline_scene(document.timeline, document.events)
+    captions = [m.runs[0] for m in scene.backdrop if isinstance(m, Text) and m.align == "end"]
+    assert [(run.text, run.style) for run in captions] == [
+        *(("431 BC", "b"), ("no date", ""), ("420 BC", "i")),
+        *(("400 BC", "b"), ("1931 to 1934", "b")),
+    ]
+    assert any("Document date" in text for text in words(scene.backdrop)) == bool(date)
+    assert "someone else" in words(scene.items[-1].marks)[0]
+
+
+def test_the_page_tells_stated_dates_from_inferred():
+    page = html.fromstring(html_page(life()))
+    marks = {mark.text: mark for mark in page.xpath("//mark")}
+    assert "stated" in marks["fought"].classes and marks["fought"].get("data-source") == "431_BC"
+    assert "inferred" in marks["wrote"].classes and "other" in marks["gout"].classes
+    assert [cell.text for cell in page.xpath("//tbody/tr[1]/td")[:2]] == [
+        "in 431 BC",
+        "stated by \u201c431 BC\u201d, 90% sure",
+    ]
+
+
+def test_no_view_hides_an_event_whose_date_is_stated():
+    document = life()
+    assert fold_tree(document).children[DCT] == ["fought"]
+    fought, fled, _, died, _ = document.events
+    assert opens_on_main_events([fled, died] * 20)
+    assert not opens_on_main_events([fought, died] * 20)
+
+
+@pytest.mark.parametrize(
+    ("value", "label"),
+    [
+        *(("P2D", "2 days"), ("PT1H30M", "1 hour 30 minutes"), ("PXY", "some years")),
+        *(("P2CE", "2 centuries"), ("PRESENT_REF", "the present"), ("P2Z", "P2Z")),
+        *(("BC0044-03-15", "15 Mar 44 BC"), ("0079", "AD 79"), ("198", "the 1980s")),
+        *(("XXXX-03-05", "5 Mar"), ("XXXX-WXX-1", "Monday"), ("XXXX-XX-XXT09:30", "09:30")),
+        *(("2024-05-14TEV", "14 May 2024, evening"), ("2024-05-14T09", "14 May 2024, 09:00")),
+        *(("2024-W07-WE", "the weekend of week 7 of 2024"), ("2024-SU", "summer 2024")),
+    ],
+)
+def test_a_value_is_put_in_words(value, label):
+    assert value_label(value) == label
 
 
 def test_rows_never_overlap_and_stay_in_the_picture():
@@ -101,9 +157,8 @@ def test_implied_links_are_not_drawn_and_hidden_events_still_order():
 
 def test_simultaneous_events_stack_and_inclusion_nests():
     plan = arranged(timeline_of(story(EVENTS, "e0 SIMULTANEOUS e1", "e3 INCLUDES e1")))
-    assert [(s.nodes, s.nested) for s in plan.lanes[0].stacks] == [(["e3"], 1), (["e0", "e1"], 0)]
+    assert [(s.nodes, s.nested) for s in plan.stacks[:2]] == [(["e3"], 1), (["e0", "e1"], 0)]
     assert not plan.arrows
-    assert len(plan.unplaced) == 7
 
 
 @pytest.mark.parametrize(
@@ -200,7 +255,7 @@ def test_runner_up_parents_are_drawn_on_selection():
     table[0, TREE.index("AFTER")], table[1, TREE.index("BEFORE")] = 0.7, 0.3
     scene = tree_scene(document, fold_tree(document), selected=NodeScores("e1", ("e0", DCT), table))
     labels = {(edge.source, edge.target): words(edge.marks) for edge in scene.connections}
-    assert (labels["e1", "e0"], labels["e1", DCT]) == (["after"], ["before? 30%"])
+    assert (labels["e1", "e0"], labels["e1", DCT]) == (["later"], ["earlier? 30%"])
 
 
 @pytest.mark.parametrize("reach", [1, 4, 2000])
@@ -218,6 +273,7 @@ def test_a_tree_of_any_shape_reads_downwards(reach):
     assert len(cards) <= MOST_NODES + 1
     assert len(cards) + sum(tree.hidden.values()) == count + 2
     assert all(cards[edge.source].y > cards[edge.target].y for edge in scene.connections)
+    assert all(mark.size >= 12 for item in scene.items for mark in item.marks[-1:])
     assert all(apart(*pair) for pair in permutations(list(cards.values())[:80], 2))
 
 
