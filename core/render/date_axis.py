@@ -16,7 +16,7 @@ from timeloom.core.timeline.timeline import Timeline
 AXIS_X, KEY_HEIGHT, LINE_HEIGHT = 148, 30, 15
 STATED, INFERRED, UNDATED = "stated date", "inferred date", "no date"
 _SIZE, _LINE_CHARACTERS = 12.5, 21
-_LINE_BREAK = re.compile(r"(?<=,) (?=before |by |after |from )| (?=to |or later)")
+_LINE_BREAK = re.compile(r"(?<=,) (?=before |by |after |from )| (?=to |and |or later)")
 
 
 class Caption(NamedTuple):
@@ -27,12 +27,14 @@ class Caption(NamedTuple):
 
 
 def caption_of(timeline: Timeline, node: str) -> Caption:
+    """Word an event's date. One that nobody has judged may show its links' bounds instead."""
     when = timeline.bounds(node).when or UNDATED
     dated = timeline.date(node).basis is not None
-    if dated and node not in timeline.judged and (anchor := timeline.start_anchor(node)):
+    if node in timeline.judged:
+        when = when if dated else UNDATED
+    elif anchor := timeline.start_anchor(node):
         when = anchor.label
-    words = when.removeprefix("on ").removeprefix("in ")
-    words = words.removeprefix("from ") if dated else words
+    words = re.sub(r"^(?:on|in|from) " if dated else "^starts ", "", when)
     lines = [words]
     if len(words) > _LINE_CHARACTERS:
         lines = _LINE_BREAK.split(words, maxsplit=1)

@@ -1,4 +1,4 @@
-"""The order of two events in words, with its reasons."""
+"""Put the order of two events in words, with its reasons."""
 
 from __future__ import annotations
 
@@ -39,7 +39,8 @@ class Answer(NamedTuple):
     verb: str | None
     target: EventPhrase
     steps: tuple[Reason, ...]
-    weakest: float | None  # the least confidence among the models' links in the chain
+    weakest: float | None  # the lowest confidence in the chain
+    dates: tuple[str, str]  # of the source and the target
 
 
 def answer(timeline: Timeline, source: str, target: str) -> Answer:
@@ -48,14 +49,20 @@ def answer(timeline: Timeline, source: str, target: str) -> Answer:
     verb = _verb(order.label) if order.label else None
     steps = tuple(_step(timeline, link) for link in order.chain)
     guessed = [link.confidence for link in order.chain if link.confidence < 1]
-    return Answer(names[0], verb, names[1], steps, min(guessed, default=None))
+    dates = _dated(timeline, source), _dated(timeline, target)
+    return Answer(names[0], verb, names[1], steps, min(guessed, default=None), dates)
+
+
+def _dated(timeline: Timeline, node: str) -> str:
+    basis = timeline.date(node).basis
+    return f"{timeline.bounds(node).when or 'dated'} ({basis})" if basis else "no date"
 
 
 def _step(timeline: Timeline, link: Evidence) -> Reason:
     source, label, target = link[:3]
     if label in _FROM_THE_LATER:
         source, label, target = target, ORDERS.inverse(label), source
-    basis = link.basis.value + (f", {link.confidence:.0%}" if link.confidence < 1 else "")
+    basis = link.basis.value + f", {min(link.confidence, 0.99):.0%}" * (link.confidence < 1)
     document = timeline.document
     return Reason(_name(document, source), _verb(label), _name(document, target), basis)
 

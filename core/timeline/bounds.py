@@ -106,7 +106,7 @@ def describe(axis: Axis, window: Window) -> tuple[str | None, str | None]:
     if closed and axis.ranges[closed.node][0] < first:
         return "on", f"{_during(closed)}, " + (f"after {after}" if after else f"from {since}")
     if since and until:
-        return "between", f"{since} to {until}"
+        return "between", f"between {since} and {until}"
     opening = f"after {after}" if after else f"from {since}"
     return "between", f"{opening}, before {before}" if before else f"{opening}, by {until}"
 

@@ -95,6 +95,10 @@ class Evidence(NamedTuple):
     def is_firm(self) -> bool:
         return self.basis in (Basis.PERSON, Basis.CALENDAR)
 
+    @property
+    def is_date(self) -> bool:
+        return self.basis in (Basis.STATED, Basis.INFERRED)
+
 
 @dataclass(frozen=True)
 class Thresholds:

@@ -68,7 +68,7 @@ def _sections(document: Document, evidence: Sequence[Evidence]) -> list[Sequence
         numbers = [section[node] for node in (link.source, link.target) if node in section] or [0]
         if link.basis is Basis.PERSON:
             found[0 if few else min(numbers)].append(link)
-        elif link.basis in (Basis.STATED, Basis.INFERRED):
+        elif link.is_date:
             found[numbers[0]].append(link)  # ahead of every other link of its event
         else:
             found[max(numbers)].append(link)

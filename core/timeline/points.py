@@ -1,4 +1,4 @@
-"""Consistent links as a graph of interval endpoints, with the axis's ticks chained through it."""
+"""Hold consistent links as a graph of interval endpoints, with the axis's ticks among them."""
 
 from __future__ import annotations
 
@@ -13,6 +13,15 @@ from timeloom.core.timeline.axis import Axis
 from timeloom.core.timeline.evidence import Basis, Evidence
 
 Window = tuple[int | None, int | None]  # the nearest tick at or before a point, and at or after it
+
+
+def _price(link: Evidence | None) -> float:
+    """Cost a step so that a chain rests on a person's links and on dates wherever they suffice."""
+    if link is None:
+        return 0.001
+    if link.is_firm:
+        return 0.01
+    return (2 - min(link.confidence, 1)) * (0.1 if link.is_date else 1)
 
 
 class PointGraph:
@@ -148,8 +157,8 @@ class PointGraph:
                 continue
             came[point] = previous, link
             for successor, step in self._steps[point]:
-                price = 2 - min(step.confidence, 1) if step else 0.001
-                heapq.heappush(queue, (cost + price, pushed := pushed + 1, successor, point, step))
+                pushed += 1
+                heapq.heappush(queue, (cost + _price(step), pushed, successor, point, step))
         path = [last]
         while path[-1] != first:
             path.append(came[path[-1]][0])

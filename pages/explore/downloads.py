@@ -1,4 +1,4 @@
-"""The result as a file, in any format that Timeloom writes."""
+"""Offer the result as a file, in any format that Timeloom writes."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def show_downloads(document: Document, report: Report) -> None:
     """A file is made when it is asked for, not on every move of a slider."""
     stem = safe_stem(document.id)
     button = partial(st.download_button, on_click="ignore", width="stretch")
-    menu = st.popover("Download", icon=":material/download:", key="explore.downloads")
+    menu = st.popover("Download", key="explore.downloads")
     with menu, st.container(width=320, gap="xsmall"):
         for format_, title in _DIRECT.items():
             button(title, partial(_content, document, format_), stem + FORMATS[format_].written[0])

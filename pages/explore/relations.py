@@ -1,4 +1,4 @@
-"""The table of scored pairs, with their baseline and constrained labels."""
+"""Show the table of scored pairs, with their baseline and constrained labels."""
 
 from __future__ import annotations
 
@@ -42,6 +42,11 @@ def relation_table(document: Document, report: Report, selected: str | None) -> 
 def show_relations(
     document: Document, report: Report, selected: str | None, select: Callable[[str], None]
 ) -> None:
+    if not document.relations:
+        messages.info(
+            "There are no scored pairs: the model builds a tree only, or found too few events."
+        )
+        return
     table = relation_table(document, report, selected)
 
     def choose() -> None:
@@ -51,12 +56,14 @@ def show_relations(
 
     scope = f"the pairs of {node_name(document, selected)}" if selected else "every scored pair"
     messages.caption(
-        f"This is {scope}, changed ones first. A row reads “source LABEL target”. "
-        "Click a source or a target to select it."
+        f"Showing {scope}, changed ones first. Click a source or a target to select it."
     )
     st.dataframe(
         table.reset_index(drop=True),
         hide_index=True,
+        height="stretch",
+        row_height=28,
+        column_order=("Source", "Constrained", "Target", "Baseline", "Changed by", "Why", "Score"),
         column_config={
             "Score": st.column_config.ProgressColumn(
                 format="%.2f",
@@ -65,6 +72,8 @@ def show_relations(
                 color="blue",
                 help="The model's probability for the constrained label",
             ),
+            "Source": st.column_config.TextColumn(width=125),
+            "Target": st.column_config.TextColumn(width=125),
             "Why": st.column_config.TextColumn(width="large"),
         },
         key=_KEY,

@@ -1,4 +1,4 @@
-"""Where the text comes from: a sample, the clipboard or a file, and its date."""
+"""Take the text from a sample, the clipboard or a file."""
 
 from __future__ import annotations
 
@@ -6,127 +6,146 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from timeloom.core.corpora.samples import samples
-from timeloom.core.document import Document, check_date
-from timeloom.core.errors import TimeloomError
-from timeloom.core.formats.read import UPLOAD_TYPES, read_uploads
-from timeloom.core.times.dateline import find_dateline
+from timeloom.core.bundle import available_bundles, text_digest
+from timeloom.core.corpora.samples import Sample, samples
+from timeloom.core.document import Document
+from timeloom.core.formats.read import UPLOAD_TYPES
+from timeloom.pages.explore.document_date import NO_TEXT, pick_date
+from timeloom.pages.explore.uploads import UploadedFile, Uploads
 from timeloom.pages.state import session
 from timeloom.pages.state.link import ORIGINS
-from timeloom.pages.state.memo import remember
 from timeloom.pages.state.model_runs import InputText
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
 from timeloom.pages.widgets.sample_picker import chosen_sample, pick_sample, sample_source
 
+_TEXT, _FILE = "explore.text", "explore.file"
 
-def pick_source() -> InputText | None:
-    """Draw the controls. There is no source until a file has been uploaded."""
-    row = st.container(horizontal=True, vertical_alignment="bottom")
+
+def pick_source(row: DeltaGenerator, below: DeltaGenerator) -> InputText | None:
+    """Draw the controls in ``row``, and what has more to say ``below``. None until a file comes."""
     origin = session.choice("origin", ORIGINS[0])
     row.segmented_control(
         "Text",
         ORIGINS,
         format_func=str.title,
         required=True,
-        **controlled("explore.origin", origin, partial(session.choose, "origin")),
+        label_visibility="collapsed",
+        **controlled("explore.origin", origin, _choose_origin),
     )
-    source: InputText | None
-    with st.container():
-        if origin == "sample":
-            with row:
-                pick_sample("sample", samples()[0].name)
-            source = sample_source(chosen_sample("sample", samples()[0].name))
-        else:
-            source = _pasted() if origin == "paste" else _uploaded()
-        if source is None:
-            return None
-        # A date that was typed for one document must not pass to the next.
-        owner = f"{origin}/{source.document.id}"
-        dates: dict[str, str] = st.session_state.setdefault("explore.dates", {})
-        set_date = partial(dates.__setitem__, owner)
-        typed = row.text_input(
-            "Date of the document",
-            placeholder="YYYY-MM-DD",
-            width=190,
-            help="When it was written: what “yesterday” and “on Sunday” are counted from.",
-            **controlled("explore.date", dates.get(owner, source.document.date or ""), set_date),
-        ).strip()
-        date, day_first = None, session.current_settings().day_first
-        with messages.plain_errors():
-            date = check_date(typed) if typed else None
-        inputs = source.document.text, day_first
-        found = remember("dateline", inputs, partial(find_dateline, *inputs))
-        # In the box, a new text may have replaced the one that the date was typed for.
-        if found and found != typed and (not typed or origin == "paste"):
-            row.button(
-                f"Use the date in the dateline, {found}",
-                icon=":material/event:",
-                key="explore.dateline",
-                on_click=set_date,
-                args=(found,),
-            )
+    offers = below.container(horizontal=True, vertical_alignment="center", key="explore-offers")
+    if origin == "sample":
+        with row:
+            pick_sample("sample", samples()[0].name)
+        source, owner = sample_source(_sample()), f"sample/{_sample().name}"
+    elif found := _pasted(row, below) if origin == "paste" else _uploaded(row, below, offers):
+        source, owner = found
+        _name_the_model(owner, offers)
+    else:
+        return None
+    date = pick_date(source.document, owner, row, offers)
     return replace(source, document=replace(source.document, date=date))
 
 
-def _pasted() -> InputText:
-    text = st.text_area(
+def _sample() -> Sample:
+    return chosen_sample("sample", samples()[0].name)
+
+
+def _choose_origin(origin: str) -> None:
+    """A model that came with a sample goes with it, and returns with it."""
+    leaving, picked = session.choice("origin", ORIGINS[0]) == "sample", session.choice("sample", "")
+    usual, own = next(iter(available_bundles())), _sample().model
+    if picked and own != usual and own in available_bundles():
+        if leaving and session.current_model() == own:
+            session.choose_model(usual)
+        elif origin == "sample":
+            session.choose_model(own)
+    session.choose("origin", origin)
+
+
+def _name_the_model(owner: str, offers: DeltaGenerator) -> None:
+    """Say so when a new text gets the last one's model, unless that is the usual one."""
+    model, usual = session.current_model(), next(iter(available_bundles()))
+    last_owner, last_model, inherited = st.session_state.get("explore.read", (None, None, False))
+    inherited = model == last_model and (inherited or last_owner not in (owner, NO_TEXT))
+    st.session_state["explore.read"] = owner, model, inherited
+    if inherited and model != usual:
+        with offers:
+            messages.info(f"This text is read with the {model} model, as the last one was.")
+            st.button(
+                f"Use {messages.literal(usual)}",
+                key="explore.usual",
+                on_click=session.choose_model,
+                args=(usual,),
+            )
+
+
+def _pasted(row: DeltaGenerator, below: DeltaGenerator) -> tuple[InputText, str]:
+    """The box is large until it holds a text, and then moves up among the controls."""
+    given = bool(st.session_state.get(_TEXT, "").strip())
+    place = row if given else below
+    text = place.text_area(
         "Your text",
-        height=120,
+        height=68 if given else 330,
         placeholder="Paste a news story, a report or a case history, in English.",
         label_visibility="collapsed",
-        key="explore.text",
+        key=_TEXT,
         persist_state="session",
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        # Leaving the box sends its text, so the button has nothing more to do.
-        st.button("Analyse", type="primary", key="explore.analyse")
-        st.caption("The text stays in the app's memory. It is not written to disk.")
-    return InputText(Document(text.removeprefix("\ufeff"), id="pasted"))
+    ).removeprefix("\ufeff")
+    # Leaving the box sends its text, so the button has nothing more to do.
+    place.button("Analyse", type="primary", key="explore.analyse")
+    if not given:
+        below.caption("The text stays in the app's memory. It is not written to disk.")
+    return InputText(Document(text, id="pasted")), NO_TEXT + (text_digest(text) if given else "")
 
 
-def _uploaded() -> InputText | None:
-    st.file_uploader(
+def _uploaded(
+    row: DeltaGenerator, below: DeltaGenerator, offers: DeltaGenerator
+) -> tuple[InputText, str] | None:
+    uploads: Uploads = st.session_state.setdefault("explore.uploads", Uploads())
+    uploads.use_day_first(session.current_settings().day_first)
+    documents = uploads.documents
+    if documents:
+        names = {
+            key: f"{n}. {document.id}" for n, (key, document) in enumerate(documents.items(), 1)
+        }
+        row.selectbox(
+            "Document",
+            list(names),
+            format_func=names.__getitem__,
+            label_visibility="collapsed",
+            **controlled("explore.document", uploads.chosen, partial(setattr, uploads, "chosen")),
+        )
+        below = row.popover("Files", icon=":material/upload_file:").container(width=420)
+    listed = below.file_uploader(
         "Text, Word or PDF, or annotated files: Timeloom JSON, TimeML, brat, i2b2, TDT",
         type=UPLOAD_TYPES,
         accept_multiple_files=True,
-        key="explore.file",
-        on_change=_read_upload,
+        key=_FILE,
+        on_change=partial(_follow, uploads),
     )
-    # Kept apart from the uploader, which forgets its file when the user visits another page.
-    documents: list[Document] | str = st.session_state.get("explore.uploaded", [])
-    if isinstance(documents, str):
-        raise TimeloomError(documents)
-    if not documents:
+    if not listed:
+        uploads.unlist()
+    if documents and not uploads.is_listed():
+        below.button("Remove this document’s file", on_click=uploads.remove_chosen)
+    with offers:
+        for error in uploads.errors:
+            messages.error(error)
+        for warning in uploads.warnings:
+            messages.warning(warning)
+    if uploads.chosen is None:
         return None
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        index = st.selectbox(
-            "Document",
-            range(len(documents)),
-            format_func=lambda index: f"{index + 1}. {documents[index].id}",
-            key="explore.document",
-            persist_state="session",
-        )
-        keep = bool(documents[index].mentions) and st.toggle(
-            "Keep the file's mentions",
-            help="Predict only the links between them.",
-            key="explore.keep",
-            persist_state="session",
-        )
-    return InputText(documents[index], keep_mentions=keep)
+    document = documents[uploads.chosen]
+    keep = bool(document.mentions) and offers.toggle(
+        "Keep the file's mentions",
+        help="Predict only the links between them.",
+        key="explore.keep",
+        persist_state="session",
+    )
+    return InputText(document, keep_mentions=keep), f"upload/{uploads.chosen}"
 
 
-def _read_upload() -> None:
-    files = {upload.name: upload.getvalue() for upload in st.session_state["explore.file"]}
-    found: list[Document] | str = []
-    try:
-        if files:
-            found = read_uploads(files, session.report_error)
-    except TimeloomError as error:
-        found = str(error)
-    st.session_state["explore.uploaded"] = found
-    st.session_state["explore.document"] = 0
-    dates = st.session_state.get("explore.dates", {})
-    for owner in [owner for owner in dates if owner.startswith("upload/")]:
-        del dates[owner]
+def _follow(uploads: Uploads) -> None:
+    uploads.follow(UploadedFile(file.name, file.getvalue()) for file in st.session_state[_FILE])

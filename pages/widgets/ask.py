@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from html import escape
 from pathlib import Path
 
 import streamlit as st
 
-from timeloom.core.bundle import text_digest
-from timeloom.core.document import Document
 from timeloom.core.timeline.answer import Answer, answer
 from timeloom.core.timeline.phrases import EventPhrase, phrases
 from timeloom.core.timeline.timeline import Timeline
 from timeloom.pages.widgets import messages
+from timeloom.pages.widgets.controlled import controlled
 
+Pair = tuple[str | None, str | None]
 _STYLE = Path(__file__).with_suffix(".css")
 
 
-def show_ask(document: Document, timeline: Timeline, key: str, selected: str | None = None) -> None:
-    """The last two events that were selected elsewhere on the page fill the two lists."""
+def show_ask(timeline: Timeline, key: str, pair: Pair, on_change: Callable[[Pair], None]) -> None:
+    """Show two lists of events, and the pair's order. ``key`` must change with the mentions."""
+    document = timeline.document
     if len(document.events) < 2:
         messages.caption("With two events or more, you can ask which came first.")
         return
@@ -27,38 +30,29 @@ def show_ask(document: Document, timeline: Timeline, key: str, selected: str | N
         node: f"{number}. {before}[{event}]{after}"
         for number, (node, (before, event, after)) in enumerate(phrases(document).items(), 1)
     }
-    key = f"{key}-{text_digest(document.text)}"
-    keys = f"{key}-first", f"{key}-second"
-    if selected in names and selected != st.session_state.get(f"{key}-followed"):
-        _take(selected, *keys)
-    st.session_state[f"{key}-followed"] = selected
+
+    def choose(side: int, node: str | None) -> None:
+        on_change((node, pair[1]) if side == 0 else (pair[0], node))
+
     first, second = (
-        column.selectbox(
+        st.selectbox(
             label,
             names,
             index=None,
             format_func=names.__getitem__,
-            placeholder="Click an event, or search here",
-            key=own_key,
+            placeholder=f"{label}: click it in the text, or search here",
+            label_visibility="collapsed",
+            **controlled(f"{key}-{side}", pair[side], partial(choose, side)),
         )
-        for column, label, own_key in zip(
-            st.columns(2), ("One event", "Another event"), keys, strict=True
-        )
+        for side, label in enumerate(("One event", "Another event"))
     )
     if first is None or second is None or first == second:
-        messages.caption("Choose two events to see their order and the links that it rests on.")
+        messages.caption(
+            "Choose two events to see their order and the dates or links that it rests on."
+        )
         return
     st.html(_STYLE)
     st.html(_card(answer(timeline, first, second)))
-
-
-def _take(event: str, first: str, second: str) -> None:
-    state = st.session_state
-    if event in (state.get(first), state.get(second)):
-        return
-    if state.get(second) is not None:
-        state[first] = state[second]
-    state[first if state.get(first) is None else second] = event
 
 
 def _card(found: Answer) -> str:
@@ -74,8 +68,14 @@ def _card(found: Answer) -> str:
     )
     chain = f"<ol>{steps}</ol>" if steps else ""
     if found.weakest is not None and len(found.steps) > 1:
-        chain += f"<small>The weakest of these links has {found.weakest:.0%} confidence.</small>"
-    return f'<div class="tl-answer" role="status"><p>{verdict}</p>{chain}</div>'
+        chain += f"<small>The weakest of these has {found.weakest:.0%} confidence.</small>"
+    dates = " &middot; ".join(
+        f"{escape(words.event)}: {escape(date)}"
+        for words, date in zip((found.source, found.target), found.dates, strict=True)
+    )
+    return (
+        f'<div class="tl-answer" role="status"><p>{verdict}</p><small>{dates}</small>{chain}</div>'
+    )
 
 
 def _quoted(words: EventPhrase) -> str:

@@ -1,6 +1,7 @@
 // Keeps one vis network on the component's element and applies each run's differences to it.
 
-const LEAST_LEGIBLE_SCALE = 0.62;
+// A scene's smallest labels are 12 px, so it is never shrunk to fit.
+const [LEAST_SCALE, MOST_SCALE] = [1, 1.15];
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const graph = (parentElement.timeloomGraph ??= new Graph(parentElement));
@@ -19,8 +20,11 @@ class Graph {
     this.frame = element(parent, "div", { className: "tl-graph" });
     this.frame.graph = this;
     this.canvas = element(this.frame, "div", { className: "tl-graph-canvas", tabIndex: 0, role: "img" });
+    this.bar = element(this.frame, "div", { className: "tl-graph-bar", tabIndex: -1 });
+    this.length = element(this.bar, "div", {});
+    this.bar.onscroll = () => this.followBar();
     this.more = element(this.frame, "div", { className: "tl-graph-more", hidden: true });
-    this.more.textContent = "Drag or scroll for more";
+    this.more.textContent = "Scroll for more";
     const tools = element(this.frame, "div", { className: "tl-graph-tools" });
     for (const [textContent, title, onclick] of [
       ["+", "Zoom in (Ctrl and the wheel)", () => this.zoom(1.25)],
@@ -84,13 +88,12 @@ class Graph {
     }
     if (data.subject !== this.subject) this.userMoved = false;
     this.subject = data.subject;
+    this.frame.classList.toggle("tl-fill", !data.height);
     this.canvas.ariaLabel = data.description;
     this.apply("nodes", data.nodes, restyled);
     this.apply("edges", data.edges.filter((edge) => !edge.marks), restyled);
     this.select();
     this.resize();
-    if (String(data.selected) !== this.revealed) this.reveal(data.selected.at(-1));
-    this.revealed = String(data.selected);
   }
 
   apply(kind, wanted, all) {
@@ -154,10 +157,26 @@ class Graph {
 
   paintHeader(context) {
     if (!this.data.scene) return;
+    this.moveBar();
     context.save();
     context.translate(0, Math.max(this.view().top, 0));
     paint(context, this.data.scene.header, this.look);
     context.restore();
+  }
+
+  // A canvas has no scrollbar of its own, so an empty box beside it lends one.
+  moveBar() {
+    const { top, scale } = this.view();
+    this.length.style.height = `${Math.floor(this.data.scene.height * scale)}px`;
+    this.bar.scrollTop = top * scale;
+    this.barTop = this.bar.scrollTop;
+  }
+
+  followBar() {
+    if (!this.network || Math.abs(this.bar.scrollTop - this.barTop) < 1) return;
+    const { left, scale } = this.view();
+    this.place(left, this.bar.scrollTop / scale, scale);
+    this.moved();
   }
 
   select() {
@@ -192,13 +211,15 @@ class Graph {
     const width = this.frame.clientWidth;
     if (!this.network || !width) return;
     const { scene, height } = this.data;
-    this.fitted = scene && Math.min(Math.max(width / scene.width, LEAST_LEGIBLE_SCALE), 1.1);
+    this.fitted = scene && Math.min(Math.max(width / scene.width, LEAST_SCALE), MOST_SCALE);
     const before = this.view();
     const tall = scene ? Math.min(height, Math.max(Math.ceil(scene.height * this.fitted), 130)) : height;
-    this.canvas.style.height = `${tall}px`;
+    this.canvas.style.height = height ? `${tall}px` : "";
     this.network.setSize(`${width}px`, `${this.canvas.clientHeight}px`);
     if (this.userMoved) this.place(before.left, before.top, before.scale);
     else this.fit();
+    if (String(this.data.selected) !== this.revealed) this.reveal(this.data.selected.at(-1));
+    this.revealed = String(this.data.selected);
     this.network.redraw();
   }
 
@@ -212,7 +233,7 @@ class Graph {
     const { scene } = this.data;
     if (scene) {
       const spare = this.canvas.clientWidth / this.fitted - scene.width;
-      this.place(-Math.max(spare, 0) / 2, 0, this.fitted);
+      this.place(0, 0, this.fitted);
       this.more.hidden = spare > -2 && scene.height < this.view().height + 2;
     } else {
       this.network.redraw();
@@ -233,7 +254,7 @@ class Graph {
     const node = this.nodes.get(id);
     if (!node || !this.data.scene || !this.canvas.clientWidth) return;
     const { x, y, width, height } = this.view();
-    const offset = (distance, room) => (Math.abs(distance) > room / 2 ? distance : 0);
+    const offset = (distance, room) => (Math.abs(distance) > room / 2 - 40 ? distance : 0);
     const [across, down] = [offset(node.x - x, width), offset(node.y - y, height)];
     if (across || down) this.pan(across, down);
   }

@@ -1,4 +1,4 @@
-"""Draws a pyvis network in the page, keeping zoom and pan from one run of the script to the next.
+"""Draw a pyvis network in the page, keeping zoom and pan from one run of the script to the next.
 
 pyvis's own HTML is not used: it fetches from a CDN, lets a tooltip run as HTML, and reloads.
 """
@@ -27,7 +27,7 @@ def draw_graph(
     network: Network,
     key: str,
     selected: str | Sequence[str] | None = None,
-    height: int = 520,
+    height: int | None = 520,
     *,
     on_click: OnClick | None = None,
     subject: str = "",
@@ -38,6 +38,7 @@ def draw_graph(
 
     Nodes need ``x`` and ``y``. Any colour may be a ``$name`` of the palette. ``on_click`` is called
     before that run, with None for a click on the background. A new ``subject`` resets the zoom.
+    With no ``height``, the graph fills the room that the page's style gives to ``.tl-fill``.
     """
     chosen = [selected] if isinstance(selected, str) else list(selected or ())
     data = {

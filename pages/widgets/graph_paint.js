@@ -1,4 +1,4 @@
-// Paints the marks of core/timeline/scene.py on a canvas. `look` holds the theme's colours and font.
+// Paints the marks of core/render/scene.py on a canvas. `look` holds the theme's colours and font.
 
 function paint(context, marks, look, emphasised = false) {
   for (const [kind, ...fields] of marks) {

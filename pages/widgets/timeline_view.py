@@ -1,14 +1,17 @@
-"""The timeline, with its filters."""
+"""Show the timeline, with its filters."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from timeloom.core.bundle import text_digest
 from timeloom.core.document import Document, Mention
+from timeloom.core.files.messages import counted
 from timeloom.core.render.timeline_scene import in_parts, opens_on_main_events, timeline_scene
+from timeloom.core.timeline.date_words import is_minor
 from timeloom.core.timeline.phrases import in_words
 from timeloom.core.timeline.timeline import Timeline
 from timeloom.pages.widgets import messages
@@ -24,19 +27,29 @@ def show_timeline(
     selected: str | Sequence[str] | None = None,
     *,
     on_click: OnClick | None = None,
-    height: int = _TALLEST,
+    height: int | None = _TALLEST,
+    tools: DeltaGenerator | None = None,
 ) -> str | None:
-    """Returns the id that was just clicked. The picture grows to at most ``height``."""
+    """Draw the picture, at most ``height`` tall, and return the id that was just clicked.
+
+    The filters go in ``tools``, or else above the picture.
+    """
     if not document.events:
         messages.info("There are no events to put on a timeline.")
         return None
     chosen = [selected] if isinstance(selected, str) else list(selected or ())
     subject = text_digest(document.text)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    row = (tools or st).container(horizontal=True, vertical_alignment="center", width="content")
+    count = row.container(width="content")
+    with row.popover("Filter", icon=":material/filter_list:"), st.container(width=300):
         events, least = _filters(document, f"{key}-{subject}", chosen)
         events = _part(events, f"{key}-{subject}-part", chosen)
+        messages.caption(_remarks(timeline))
+    if len(events) < len(document.events):
+        with count:
+            messages.caption(f"{len(events):,} of {len(document.events):,} events shown")
     scene = timeline_scene(timeline.at_least(least), events)
-    clicked = draw_graph(
+    return draw_graph(
         scene_network(scene),
         key,
         chosen,
@@ -46,8 +59,6 @@ def show_timeline(
         description=scene.description,
         scene=scene,
     )
-    messages.caption(_summary(document, timeline, len(events)))
-    return clicked
 
 
 def _filters(document: Document, key: str, chosen: Sequence[str]) -> tuple[list[Mention], float]:
@@ -59,29 +70,30 @@ def _filters(document: Document, key: str, chosen: Sequence[str]) -> tuple[list[
         format_func=in_words,
         placeholder="All types",
         key=f"{key}-types",
-        width=300,
+        persist_state="session",
     )
     least = st.slider(
-        "Least confidence",
+        "Minimum confidence",
         0,
         95,
         step=5,
         format="%d%%",
         key=f"{key}-confidence",
-        help="Hides the events, and leaves out the links, that the model is less sure of.",
-        width=200,
+        help="Leaves out the events, dates and links that the model is less sure of.",
+        persist_state="session",
     )
-    main_only = any(event.main is False for event in events) and st.toggle(
+    main_only = any(map(is_minor, events)) and st.toggle(
         "Main events only",
         opens_on_main_events(events),
         key=f"{key}-main",
-        help="Hidden events still help to order the rest.",
+        help="Events with a stated date stay. Hidden events still help to order the rest.",
+        persist_state="session",
     )
 
     def passes(event: Mention) -> bool:
         sure = event.confidence is None or event.confidence >= least / 100
         wanted = not types or event.type in types
-        return sure and wanted and not (main_only and event.main is False)
+        return sure and wanted and not (main_only and is_minor(event))
 
     return [event for event in events if event.id in chosen or passes(event)], least / 100
 
@@ -104,11 +116,8 @@ def _part(events: list[Mention], key: str, chosen: Sequence[str]) -> list[Mentio
     return parts[number]
 
 
-def _summary(document: Document, timeline: Timeline, shown: int) -> str:
-    total, lost = len(document.events), len(timeline.overruled)
-    words = f"{shown:,} of {total:,} events shown. " if shown < total else ""
-    words += "Each dot is an event's start. Spacing is not to scale, and only dates, arrows and "
-    words += "dots that stand clear of each other in one lane show an order."
-    if lost:
-        words += f" {lost:,} {'link' if lost == 1 else 'links'} gave way to stronger evidence."
+def _remarks(timeline: Timeline) -> str:
+    words = "Spacing is not to scale. Only dates and arrows claim an order."
+    if lost := len(timeline.overruled):
+        words += f" {counted(lost, 'link')} gave way to stronger evidence."
     return words

@@ -1,16 +1,18 @@
-"""The temporal dependency tree, with folding and each node's runner-up parents."""
+"""Show the temporal dependency tree, with folding and each node's runner-up parents."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from timeloom.core.bundle import text_digest
-from timeloom.core.document import ROOT, Document, TreeEdge
+from timeloom.core.document import ROOT, Document
 from timeloom.core.render.folding import fold_tree
-from timeloom.core.render.tree_scene import DERIVED_NOTE, FOLD, parent_choices, tree_scene
+from timeloom.core.render.tree_scene import DERIVED_NOTE, FOLD, WIDTH, parent_choices, tree_scene
 from timeloom.core.scores import NodeScores
+from timeloom.core.timeline.date_words import is_minor
 from timeloom.core.timeline.evidence import is_derived
 from timeloom.core.timeline.phrases import in_words, node_name
 from timeloom.pages.state.memo import remember
@@ -26,22 +28,27 @@ def show_tree(
     changed: Collection[str] = (),
     *,
     on_click: OnClick | None = None,
-    width: int = 1150,
-    height: int = 1000,
+    width: int = WIDTH,
+    height: int | None = 1000,
+    tools: DeltaGenerator | None = None,
 ) -> str | None:
-    """Returns the mention that was just clicked. ``width`` is the room to lay the tree out in."""
+    """Draw the tree in a room of ``width``, and return the mention that was just clicked.
+
+    The switch for minor events goes in ``tools``, or else above the picture.
+    """
     if not document.tree:
         messages.info("This document has no tree.")
         return None
     subject = text_digest(document.text)
     opened: dict[str, bool] = st.session_state.setdefault(f"{key}-{subject}-opened", {})
-    with st.container():
-        if any(map(is_derived, document.tree)):
-            messages.info(DERIVED_NOTE)
-        count = sum(event.main is False for event in document.events)
-        minor = bool(count) and st.toggle(
-            f"Show minor events ({count:,})", key=f"{key}-minor", on_change=opened.clear
-        )
+    above = st.container()
+    count = sum(map(is_minor, document.events))
+    minor = bool(count) and (tools or above).toggle(
+        f"Show minor events ({count:,})",
+        key=f"{key}-minor",
+        on_change=opened.clear,
+        persist_state="session",
+    )
     tree = fold_tree(document, opened, minor=minor, reveal={*changed, selected or ROOT})
     scores = next((node for node in node_scores or () if node.child == selected), None)
     drawn = document.text, document.date, document.mentions, tree, width, set(changed)
@@ -71,23 +78,19 @@ def show_tree(
     if tree.detached:
         messages.warning(f"{tree.detached:,} nodes hang from a cycle and are not drawn.")
     if scores and scores.child in tree.edges and len(scores.parents) > 1:
-        _show_choices(document, scores, tree.edges[scores.child])
+        messages.caption(_choices(document, scores))
     else:
         hint = " Click an event for its runner-up parents." if node_scores else ""
-        messages.caption(f"Read upwards: child, label, parent. + and − unfold and fold.{hint}")
+        derived = f" {DERIVED_NOTE}" * any(map(is_derived, document.tree))
+        messages.caption(
+            f"Each label compares a node with the one that it hangs from.{hint}{derived}"
+        )
     return clicked if clicked in document.by_id else None
 
 
-def _show_choices(document: Document, scores: NodeScores, edge: TreeEdge) -> None:
-    messages.caption(f"Likeliest parents of \u201c{node_name(document, scores.child)}\u201d")
-    rows = [
-        {
-            "Label": in_words(label),
-            "Parent": node_name(document, parent),
-            "Probability": 100 * probability,
-            "In the tree": (parent, label) == (edge.parent, edge.label),
-        }
-        for parent, label, probability in parent_choices(scores)
-    ]
-    share = st.column_config.ProgressColumn(format="%.0f%%", min_value=0, max_value=100)
-    st.dataframe(rows, hide_index=True, column_config={"Probability": share})
+def _choices(document: Document, scores: NodeScores) -> str:
+    listed = "; ".join(
+        f"{in_words(label)} \u201c{node_name(document, parent, 30)}\u201d {probability:.0%}"
+        for parent, label, probability in parent_choices(scores, 3)
+    )
+    return f"Likeliest places in the tree: {listed}."

@@ -50,26 +50,27 @@ def test_paste_see_both_graphs_move_a_slider_and_see_a_label_change(page):
     text_box(page).fill(STORY)
     page.get_by_role("button", name="Analyse").click()
     expect(page.locator(".tl-text")).to_have_text(STORY)
-    frames = [graph(page, key) for key in ("explore-timeline", "explore-tree")]
-    for frame in frames:
+    event = page.locator(".tl-text mark.event").first
+    event.click()
+    expect(event).to_have_attribute("aria-pressed", "true")
+    for view in ("Timeline", "Tree"):
+        page.get_by_role("radio", name=view).click()
+        frame = graph(page, f"explore-{view.lower()}")
         wait_for(frame, f"([frame]) => ({COLOURS})(frame) > 20")
+        selected = "([frame, id]) => frame.graph.network.getSelectedNodes().includes(id)"
+        wait_for(frame, selected, event.get_attribute("data-id"))
+    page.get_by_role("radio", name="Relations").click()
+    expect(page.get_by_text(f"the pairs of {event.inner_text()}")).to_be_visible()
+    event.click()
+    expect(page.get_by_text("every scored pair")).to_be_visible()
     summary = page.locator(".st-key-summary")
     expect(summary).to_contain_text("No label changed")
 
     page.get_by_role("slider", name="α, step size").press("End")
     expect(summary).to_contain_text(re.compile(r"α 0 → 10\) changed \d+ label"))
-    page.get_by_test_id("stDataFrame").last.scroll_into_view_if_needed()
-    expect(page.get_by_test_id("glide-cell-5-0")).to_have_text("constraint")
-    expect(page.get_by_test_id("glide-cell-3-0")).to_have_text("BEFORE")
-    expect(page.get_by_test_id("glide-cell-2-0")).not_to_have_text("BEFORE")
-
-    event = page.locator(".tl-text mark.event").first
-    event.click()
-    expect(event).to_have_attribute("aria-pressed", "true")
-    for frame in frames:
-        selected = "([frame, id]) => frame.graph.network.getSelectedNodes().includes(id)"
-        wait_for(frame, selected, event.get_attribute("data-id"))
-    expect(page.get_by_text(f"the pairs of {event.inner_text()}")).to_be_visible()
+    expect(page.get_by_test_id("glide-cell-4-0")).to_have_text("constraint")
+    expect(page.get_by_test_id("glide-cell-1-0")).to_have_text("BEFORE")
+    expect(page.get_by_test_id("glide-cell-3-0")).not_to_have_text("BEFORE")
     assert event.inner_text() in download(page, "CSV: one row an event")
 
 
@@ -104,7 +105,7 @@ def test_markup_stays_text_in_every_view(page):
     content = json.dumps({"id": words[1], "text": text, "mentions": mentions}).encode()
     fetched = []
     page.on("request", lambda request: fetched.append(request.url))
-    page.goto(f"/?{STRAINED}&alpha=5&origin=upload")
+    page.goto(f"/?{STRAINED}&alpha=5&origin=upload&view=relations")
     page.locator(".st-key-explore-file input").set_input_files(
         {"name": "notes.json", "mimeType": "application/json", "buffer": content}
     )
@@ -139,10 +140,10 @@ def test_eight_users_at_once_get_what_each_would_get_alone(new_page):
         tab.keyboard.press("Control+Enter")
 
     def outcome(tab, text):
-        """What the timeline and the tree were given to draw, confidences included."""
+        """What the timeline was given to draw, confidences included."""
         drawn = """subject => {
           const graphs = [...document.querySelectorAll(".tl-graph")].map(frame => frame.graph.data);
-          const ready = graphs.length === 2 && graphs.every(data => data.subject === subject);
+          const ready = graphs.length === 1 && graphs.every(data => data.subject === subject);
           return ready && JSON.stringify(graphs);
         }"""
         return tab.wait_for_function(drawn, arg=text_digest(text), polling=200).json_value()

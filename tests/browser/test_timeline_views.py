@@ -1,5 +1,8 @@
-"""The two canvases on Explore, and the exported page, as a browser shows them."""
+"""Explore as a workspace, and the exported page, as a browser shows them."""
 
+import re
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.core.timeline.timeline_stories import story
@@ -31,20 +34,97 @@ def test_selecting_folding_and_zoom(page):
     for event in events[:2]:
         timeline.click(event)
         timeline.until(f"graph.data.selected[0] == '{event}'")
-    expect(page.locator(".tl-answer")).to_be_visible()
 
     timeline.frame.get_by_label("Zoom in").click()
-    scale, drawn = timeline.read(
-        "[graph.network.getScale(), JSON.stringify(graph.data.edges).length]"
-    )
-    page.get_by_role("slider", name="Least confidence").press("End")
-    timeline.until(f"JSON.stringify(graph.data.edges).length != {drawn}")
+    scale, drawn = timeline.read("[graph.network.getScale(), JSON.stringify(graph.data).length]")
+    page.get_by_role("button", name="Filter").click()
+    page.get_by_role("slider", name="Minimum confidence").press("End")
+    timeline.until(f"JSON.stringify(graph.data).length != {drawn}")
     assert timeline.read("graph.network.getScale()") == scale
+    page.keyboard.press("Escape")
 
+    page.get_by_role("radio", name="Ask").click()
+    expect(page.locator(".tl-answer")).to_be_visible()
+    page.get_by_role("radio", name="Tree").click()
     tree = Canvas(page, "Temporal dependency tree")
     before = tree.read("graph.nodes.size")
-    tree.click(tree.read("graph.data.nodes.find(node => node.title?.endsWith('away')).id"))
+    folded = tree.read("graph.data.nodes.find(node => node.title?.endsWith('away')).id")
+    tree.read(f"graph.reveal({folded!r})")
+    tree.click(folded)
     tree.until(f"graph.nodes.size > {before}")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_view_fits_a_small_screen_beside_the_text(page, scheme):
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto("/?sample=ferry-strike")
+    parts = {"Timeline": "canvas", "Tree": "canvas", "Relations": ".stDataFrame", "Ask": "input"}
+    for view, part in parts.items():
+        page.get_by_role("radio", name=view).click()
+        shown = page.locator(f".st-key-explore-view-{view.lower()} {part}").first
+        for whole in (shown, *map(page.locator, (".tl-text", ".tl-facts", ".st-key-summary"))):
+            expect(whole).to_be_in_viewport(ratio=0.99)
+        assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight") <= 720
+        assert page.locator(".tl-text").bounding_box()["height"] > 300
+        expect(page.locator(".tl-graph")).to_have_count(int(part == "canvas"))
+        if part == "canvas":
+            assert page.locator(".tl-graph").evaluate("({graph}) => graph.view().scale") >= 1
+
+
+def test_a_selection_scrolls_the_other_pane_and_survives_a_reload(page):
+    in_view = """(({ y }, { top, height }) => top < y && y < top + height)(
+      graph.nodes.get(graph.data.selected[0]) ?? {}, graph.view())"""
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto("/?sample=ferry-strike")
+    timeline = Canvas(page, "Timeline")
+    lowest = timeline.read("graph.data.nodes.at(-1).id")
+    page.locator(f'.tl-text mark[data-id="{lowest}"]').click()
+    timeline.until(in_view)
+    assert timeline.read("graph.view().top") > 0
+
+    drawn = timeline.read("[...graph.nodes.keys()]")
+    marks = page.locator(".tl-text mark:is(.stated, .inferred)[data-source^='t']")
+    dated = [mark.get_attribute("data-id") for mark in marks.all()]
+    event = [node for node in dated if node in drawn and node != lowest][-1]
+    page.locator(".tl-text").evaluate("panel => panel.scrollTop = 0")
+    timeline.read(f"graph.reveal({event!r})")
+    timeline.click(event)
+    mark = page.locator(f'.tl-text mark[data-id="{event}"]')
+    expect(mark).to_be_in_viewport()
+    words = page.locator(".tl-text mark.dating").inner_text()
+    expect(page.locator(".tl-facts")).to_contain_text(words)
+
+    page.get_by_role("radio", name="Tree").click()
+    expect(page).to_have_url(re.compile("view=tree"))
+    page.reload()
+    Canvas(page, "Temporal dependency tree").until(in_view)
+    expect(mark).to_have_attribute("aria-pressed", "true")
+
+
+def test_uploads_survive_a_bad_file_and_a_change_of_page(page):
+    def add(name, content):
+        file = {"name": name, "mimeType": "text/plain", "buffer": content}
+        page.locator(".st-key-explore-file input").set_input_files(file)
+
+    text, date = page.locator(".tl-text"), page.get_by_label("Date of the document")
+    page.goto("/?origin=upload")
+    add("notes.txt", b"The pump failed on Sunday.")
+    expect(text).to_contain_text("pump")
+    date.fill("14 May 2024")
+    date.press("Enter")
+    expect(text.locator("mark.time")).to_have_attribute("title", "12 May 2024")
+    page.get_by_role("link", name="Compare").click()
+    expect(text).to_have_count(0)
+    page.get_by_role("link", name="Explore").click()
+    page.get_by_role("button", name="Files").click()
+    add("bad.json", b"{")
+    expect(page.locator(".tl-error")).to_contain_text("bad.json")
+    expect(date).to_have_value("14 May 2024")
+    add("notes.txt", b"The crew arrived.")
+    expect(text).to_contain_text("crew")
+    expect(date).to_have_value("")
+    expect(page.get_by_role("combobox", name="Document")).to_have_value("2. notes")
 
 
 def test_the_exported_page_keeps_text_as_text(page, tmp_path):

@@ -19,10 +19,10 @@ from timeloom.core.document import Document, Kind, Mention
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.messages import MAX_FILE_BYTES
 from timeloom.core.formats.registry import write_document
+from timeloom.core.render.text_marks import marked_text
 from timeloom.pages.explore.downloads import as_one_file
 from timeloom.pages.state import link
 from timeloom.pages.state import model_runs as scoring
-from timeloom.pages.widgets.text_panel import segments
 
 ROOT = Path(__file__).parents[2]
 STORY = "The pump failed on Sunday. Water flooded the yard, and crews arrived and drained it."
@@ -93,7 +93,9 @@ def result(app, page="explore"):
 def test_both_pages_work_with_every_shape_of_model(model):
     app = visit(model=model)
     assert result(app).decoded.document.tree
-    assert ("Relations" in [item.value for item in app.subheader]) == (model != "tree-only")
+    for view in ("tree", "ask", "relations"):
+        run(app.segmented_control(key="explore.view").set_value(view))
+    assert bool(app.dataframe) == (model != "tree-only")
     assert ("Not for *clinical* decisions." in said(app)) == (model == "ward")
     assert (result(app).source.document.id == "pneumonia") == (model == "ward")
     turn_to(app, "compare")
@@ -251,7 +253,7 @@ def test_segments_join_up_to_the_text_and_brat_comes_as_one_archive():
     spans = {"e1": (5, 16), "e2": (12, 16)}
     mentions = [Mention(k, Kind.EVENT, a, b, text[a:b], "STATE") for k, (a, b) in spans.items()]
     document = Document(text, mentions=tuple(mentions))
-    assert "".join(s if isinstance(s, str) else s["text"] for s in segments(document)) == text
+    assert "".join(s if isinstance(s, str) else s.text for s in marked_text(document)) == text
     name, content = as_one_file("rain", write_document(document, "brat"))
     assert name == "rain.zip"
     assert zipfile.ZipFile(io.BytesIO(content)).read("rain.txt").decode() == text

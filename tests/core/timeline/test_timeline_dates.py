@@ -10,6 +10,7 @@ from timeloom.core.dating.event_date import EventDate
 from timeloom.core.document import DCT, Document, Provenance
 from timeloom.core.relations.algebra import TIMEML
 from timeloom.core.timeline import link_selection
+from timeloom.core.timeline.answer import answer
 from timeloom.core.timeline.build import build_timeline, with_timeline
 from timeloom.core.timeline.rows import timeline_rows
 from timeloom.core.timeline.table import event_rows
@@ -66,6 +67,18 @@ def test_no_link_overrules_a_date(section, monkeypatch):
 def test_links_bound_an_undated_event_but_do_not_date_it(links, when):
     document = dated(story(DAYS, *(link(item, 0.99) for item in links)), a=SUNDAY, b=EventDate())
     assert said(document, "b", "date", "date_basis", "when") == (None, None, when)
+
+
+def test_an_answer_rests_on_the_dates_when_they_settle_it():
+    document = dated(story(DAYS, link("a BEFORE b", 0.99)), a=SUNDAY, b=FRIDAY, c=SUNDAY)
+    found = answer(document.timeline, "a", "b")
+    assert [step.basis for step in found.steps] == [
+        "stated date, 90%",
+        "the time values",
+        "stated date, 90%",
+    ]
+    same_day = answer(document.timeline, "a", "c")
+    assert (same_day.verb, same_day.dates) == (None, ("on 12 May 2024 (stated)",) * 2)
 
 
 def test_an_event_that_nobody_judged_takes_its_date_from_links():
