@@ -9,6 +9,7 @@ from timeloom.core.errors import TimeloomError
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?", re.ASCII)
 _YEAR_FIRST = re.compile(r"\d{4}(\D|\d{4})")
+_DAY_COUNT = re.compile(r"\d{5}([.,]\d+)?")
 # dateutil takes GMT+2 for two hours behind, and stops at a zone's name in brackets.
 _ZONE_WORDS = re.compile(r"(GMT|UTC)(?=[+-]\d)|\([A-Za-z ]+\)$")
 # A part that the text leaves out comes from the default, and so differs between these two.
@@ -30,6 +31,11 @@ def parse_date(text: str, day_first: bool | None = None) -> str:
         except ValueError as error:
             raise TimeloomError(f"The date {text!r} does not exist: {error}.") from None
         return text.replace(" ", "T")
+    if _DAY_COUNT.fullmatch(text):
+        raise TimeloomError(
+            f"The date {text!r} looks like a spreadsheet's count of days. Format its column as "
+            "dates, and save the file again."
+        )
     if _YEAR_FIRST.match(text):
         day_first = False
     moment = _moment(text, day_first is not False)

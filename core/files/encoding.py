@@ -15,7 +15,7 @@ _CONTROLS = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
 # These formats are written in letters, or begin so, but hold no text to read.
 _LETTERED = {
     "an image": re.compile(
-        rb"\x89PNG|%!PS|/\* XPM|P[1-6]\s(?:#.*\n)*\s*\d+\s+\d+\s"
+        rb"\x89PNG|%!PS|/\* XPM|P[1-6]\n(?:#.*\n)*\d+ \d+\n"
         rb"|(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)?<(?:!DOCTYPE )?svg\b"
     ),
     "an RTF file": re.compile(rb"\{\\rtf"),

@@ -11,7 +11,9 @@ from timeloom.core.files.messages import file_error
 from timeloom.core.text.blocks import Block, BlockKind
 
 # What a raised run looks like if it is a citation or a footnote's mark. The "rd" of "3rd" is not.
-CITATION_MARK = re.compile(r"[\s\d,;.\[\]()*†‡§¶–−-]+|\s?[\[(]?[a-z](,\s?[a-z])*[\])]?\s?")
+CITATION_MARK = re.compile(
+    r"(?!.*\d{4})[\s\d,;.\[\]()*†‡§¶–−-]+|\s?[\[(]?[a-z](,\s?[a-z])*[\])]?\s?"
+)
 
 
 @dataclass

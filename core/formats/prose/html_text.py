@@ -42,6 +42,9 @@ def parse_html(source: str, name: str) -> Any:
         tree: Any = lxml.html.document_fromstring(source.encode(errors="replace"), parser)
     except etree.LxmlError:
         raise file_error(name, None, "the page is empty.") from None
+    log: Any = parser.error_log
+    if any("depth" in entry.message for entry in log.filter_from_fatals()):  # the rest is lost
+        raise file_error(name, None, "the page's tags are nested too deeply. Copy its text instead.")
     drop(tree, _UNSEEN)
     return tree
 
@@ -103,4 +106,6 @@ def _holds_data(row: Any) -> bool:
 def _role(tag: str, style: str, lists: int) -> tuple[BlockKind, int] | None:
     if heading := re.fullmatch("h([1-6])|head", style):
         return BlockKind.HEADING, int(heading[1] or 2)
+    if style.partition("-")[0] == "dt":  # a term heads its description, as a year does its events
+        return BlockKind.HEADING, 6
     return (BlockKind.LIST_ITEM, max(lists - 1, 0)) if tag in _ITEMS else None

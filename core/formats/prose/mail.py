@@ -22,6 +22,7 @@ _ENVELOPE = re.compile(rb"^From \S+ [^\n]{0,80}\d\d:\d\d[^\n]{0,40}\n", re.MULTI
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 # These labels are often wrong, and the bytes themselves tell more.
 _LOOSE_CHARSETS = (None, "us-ascii", "utf-8", "iso-8859-1")
+_BODY_TYPES = ("text/plain", "text/html")
 _LONGEST_FIELD = 2_000
 
 
@@ -30,12 +31,16 @@ def read_mail(file: InputFile) -> Results:
     refuse_binary(file.head, file.name)
     data = file.text.encode() if wide_encoding(file.head) else file.data
     data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if not data:
+        raise file_error(file.name, None, "the file is empty.")
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
     if file.suffix != ".mbox":
         yield _document(data, file, file.name, file.stem)
         return
     messages = [message for message in _ENVELOPE.split(data) if message.strip()]
     if not messages:
-        raise file_error(file.name, None, "the mailbox is empty.")
+        raise file_error(file.name, None, "the mailbox has no messages.")
     for number, message in enumerate(messages, 1):
         name, id = f"{file.name}, message {number}", f"{file.stem}-{number}"
         try:
@@ -72,6 +77,11 @@ def _texts(message: EmailMessage, name: str, notes: NoteCounter) -> Iterator[str
     for part in message.iter_attachments():
         if part.get_content_type() == "message/rfc822":
             yield from _texts(part.get_content(), name, notes)
+        elif part.get_content_type() in _BODY_TYPES and not (
+            part.is_attachment() or part.get_filename()
+        ):
+            # The body goes on after a picture.
+            yield from filter(None, [_body(part, name)])
         else:
             notes.add("Left out {n} attachment{s} of the message.")
 

@@ -104,8 +104,8 @@ class _WordReader:
             if tag == "style":
                 self._styles[_attribute(attributes, "styleId")] = element.properties
         elif tag in _PROPERTIES and self._open:
-            # The formatting of a paragraph's own mark is not that of its text.
-            if self._tags[-3:-1] != ["pPr", "rPr"]:
+            # The formatting of a paragraph's own mark, or of a control, is not that of its text.
+            if self._tags[-2] != "rPr" or self._tags[-3:-2] in (["r"], ["style"]):
                 self._open[-1].properties[tag] = _attribute(attributes, "val")
         elif tag == "tc" and self._open:
             self._open[-1].cells += 1

@@ -7,6 +7,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import openpyxl
@@ -22,6 +23,7 @@ from timeloom.core.formats.prose.builder import DocumentBuilder, Paragraph
 from timeloom.core.formats.text_table import names_text, read_document_rows
 
 _DOCTYPES = tuple("<!DOCTYPE".encode(form) for form in ("utf-8", "utf-16-le"))
+_CELL_BYTES = 8
 _LAST_ROW = 1_048_576
 
 
@@ -29,22 +31,36 @@ def read_workbook(file: InputFile) -> Results:
     sheets = _sheets(file)
     if not sheets:
         raise file_error(file.name, None, "the workbook is empty.")
-    for title, rows in sheets.items():
-        stem = file.stem if len(sheets) == 1 else f"{file.stem}-{title}"
-        top = (place for place, row in enumerate(rows[:LINES_TO_HEADER]) if names_text(row.cells))
+    tables = {title: table for title, rows in sheets.items() if (table := _from_header(rows))}
+    others = ", ".join(repr(title) for title in sheets if title not in tables)
+    notes = [f"Left out the sheets with no 'text' column: {others}."] if others else []
+    for title, rows in (tables or sheets).items():
+        stem = file.stem if len(tables or sheets) == 1 else f"{file.stem}-{title}"
         try:
-            if (header := next(top, None)) is None:
+            if not tables:
                 yield _whole_sheet(rows, file.name, stem)
-            else:
-                yield from read_document_rows(iter(rows[header:]), file, stem)
+                continue
+            for item in read_document_rows(iter(rows), file, stem):
+                if notes and isinstance(item, Document):
+                    item = replace(item, notes=(notes.pop(),))
+                yield item if isinstance(item, Document) else _in_sheet(item, title)
         except TimeloomError as error:
-            yield TimeloomError(f"{error} (sheet {title!r})")
+            yield _in_sheet(error, title)
+
+
+def _from_header(rows: list[SheetRow]) -> list[SheetRow]:
+    top = (place for place, row in enumerate(rows[:LINES_TO_HEADER]) if names_text(row.cells))
+    return rows[next(top, len(rows)) :]
+
+
+def _in_sheet(error: TimeloomError, title: str) -> TimeloomError:
+    return TimeloomError(f"{error} The sheet is {title!r}.")
 
 
 def _whole_sheet(rows: list[SheetRow], name: str, stem: str) -> Document:
     builder = DocumentBuilder(name)
     for row in rows:
-        builder.add_row([Paragraph(runs=[(cell.strip(), False)]) for cell in row.cells], "\t")
+        builder.add_row([Paragraph(runs=[(cell.strip(), False)]) for cell in row.cells if cell], "\t")
     note = "The sheet is read as one document. For one a row, name a column 'text'."
     return builder.document(stem, [note])
 
@@ -81,19 +97,19 @@ def _rows(sheet: Any, file: InputFile) -> Iterator[SheetRow]:
     for line, row in enumerate(sheet.iter_rows(), 1):
         if line > _LAST_ROW:
             raise ValueError("a row lies beyond the end of the sheet")
-        cells = [_shown(cell) for cell in row]
+        filled = {place: cell for place, cell in enumerate(row) if cell.value is not None}
+        texts = {place: text for place, cell in filled.items() if (text := _shown(cell)).strip()}
+        width = max(width, max(texts, default=-1) + 1)
         # Empty cells take no room in the file, and any number of cells can share one long string.
-        width = max(width, len(cells))
-        file.limit.take(sum(map(len, cells)) + (width if cells else 0), file.name)
-        if any(cell.strip() for cell in cells):
-            yield SheetRow(line, cells + [""] * (width - len(cells)))
+        places = max(len(row), width if texts else 0)
+        file.limit.take(sum(map(len, texts.values())) + _CELL_BYTES * places, file.name)
+        if texts:
+            yield SheetRow(line, [texts.get(place, "") for place in range(width)])
 
 
 def _shown(cell: Any) -> str:
     """Write a cell's value. A date is no finer than the sheet shows it."""
     match cell.value:
-        case None:
-            return ""
         case datetime.datetime() as moment:
             shown = re.sub(r'\[.*?\]|".*?"', "", cell.number_format[:100].lower())
             if "y" in shown and "d" not in shown:

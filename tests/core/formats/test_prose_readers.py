@@ -149,8 +149,29 @@ def test_a_date_in_a_pages_story_is_not_the_pages_own():
 def test_a_workbook_holds_documents_in_rows_or_in_whole_sheets():
     day = datetime.date(2021, 5, 6)
     notes = [["Ward 3"], ["ID", "Date", "Text", "Bed"], [7, day, "It fell."], [], [8, None, "Ok."]]
-    first, second, log = read_bytes(
-        "a.xlsx", workbook_file(notes=notes, log=[["Event", "When"], ["It shut.", day]])
-    )
+    events = [["Event", "When"], ["It shut.", day]]
+    first, second = read_bytes("a.xlsx", workbook_file(log=events, notes=notes))
     assert (first.id, first.date, first.text, second.date) == ("7", "2021-05-06", "It fell.", None)
+    assert "no 'text' column: 'log'" in first.notes[0]
+    log, _ = read_bytes("a.xlsx", workbook_file(log=events, more=events))
     assert (log.id, blocks(log)[1]) == ("a-log", ("table_row", "It shut.\t2021-05-06", 0))
+
+
+def test_a_mail_body_in_parts_and_an_attached_message():
+    part = b"\n--x\nContent-Type: %b\n\n%b"
+    data = b"Content-Type: multipart/mixed; boundary=x\n" + b"".join(
+        part % pair
+        for pair in [
+            (b"text/plain", b"See this."),
+            (b"image/png", b"x"),
+            (b"text/plain", b"It shut."),
+            (b"message/rfc822", b"Date: 3 May 2020\n\nIt opened."),
+        ]
+    )
+    [document] = read_bytes("a.eml", data + b"\n--x--\n")
+    assert document.text == "See this.\n\nIt shut.\n\nDate: 3 May 2020\n\nIt opened."
+
+
+def test_a_page_that_would_be_cut_short_is_refused():
+    with pytest.raises(TimeloomError, match="nested too deeply"):
+        read_bytes("a.html", b"<div>It shut." * 3_000)
