@@ -29,7 +29,7 @@ class Caption(NamedTuple):
 def caption_of(timeline: Timeline, node: str) -> Caption:
     """Word an event's date. One that nobody has judged may show its links' bounds instead."""
     when = timeline.bounds(node).when or UNDATED
-    dated = timeline.date(node).basis is not None
+    dated = standing(timeline, node) != UNDATED
     if node in timeline.judged:
         when = when if dated else UNDATED
     elif anchor := timeline.start_anchor(node):
@@ -45,7 +45,9 @@ def caption_of(timeline: Timeline, node: str) -> Caption:
 def standing(timeline: Timeline, node: str) -> str:
     """Say how an event's date is known: STATED, INFERRED or UNDATED."""
     date = timeline.date(node)
-    return STATED if is_stated(date) else INFERRED if date.basis else UNDATED
+    if is_stated(date):
+        return STATED
+    return INFERRED if date.basis or timeline.start_anchor(node) else UNDATED
 
 
 def caption_marks(caption: Caption, y: float, *, stated: bool) -> list[Mark]:

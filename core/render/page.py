@@ -44,7 +44,7 @@ def html_page(document: Document) -> str:
         notes="".join(f'<p class="note">{literal(note)}</p>' for note in document.notes),
         timeline=_timeline(timeline),
         tree=_tree(document),
-        text="".join(_text(document)),
+        text="".join(_text(timeline)),
         rows="".join(_rows(timeline)),
         style=_theme_variables() + _asset("page.css"),
         script=script,
@@ -98,8 +98,8 @@ def _switch(name: str, main: str, everything: str, minor: int) -> str:
     )
 
 
-def _text(document: Document) -> Iterator[str]:
-    for part in marked_text(document):
+def _text(timeline: Timeline) -> Iterator[str]:
+    for part in marked_text(timeline):
         if isinstance(part, str):
             yield literal(part)
         else:

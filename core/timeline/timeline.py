@@ -9,7 +9,7 @@ from functools import cached_property
 from timeloom.core.dating.event_date import DateBasis, EventDate
 from timeloom.core.document import DCT, Document
 from timeloom.core.errors import TimeloomError
-from timeloom.core.timeline.axis import Anchor, Axis, given_date, relative_scales
+from timeloom.core.timeline.axis import Anchor, Axis, given_date, origin_day, relative_scales
 from timeloom.core.timeline.bounds import Bounds, date_bounds, event_bounds, holding_anchor
 from timeloom.core.timeline.evidence import ORDERS, Basis, Evidence, date_links, left_open
 from timeloom.core.timeline.points import PointGraph, Window
@@ -78,8 +78,10 @@ class Timeline:
         return self._dates[node]
 
     def start_anchor(self, node: str) -> Anchor | None:
-        """Find the stretch of the axis that an event's date names."""
+        """Find the stretch of the axis that an event's date names, or the day that it defines."""
         date = self.date(node)
+        if date.basis is None:
+            return self._origin.get(node)
         source = self.axis.anchors.get(date.source or "")
         if date.value is None or (source and source.value == date.value):
             return source
@@ -144,6 +146,13 @@ class Timeline:
         }
 
     @cached_property
+    def _origin(self) -> Mapping[str, Anchor]:
+        """The mention that an axis of days is counted from, such as "admitted"."""
+        day = self.axis.anchors.get(origin_day(self.axis.origin or ""))
+        links = (link for link in self.links if link.basis is Basis.CALENDAR)
+        return {link.source: day for link in links if day and link.target == day.node}
+
+    @cached_property
     def _containers(self) -> Mapping[str, Anchor]:
         """For each event, the shortest time that a link puts it in."""
         ends = [link[:3:2] for link in self.links if link.label == "IS_INCLUDED"]
@@ -162,7 +171,7 @@ class Timeline:
         if date.basis is DateBasis.PERSON:
             return date
         own = self._by_a_person
-        if own and (anchor := own._holder(node)):
+        if own and node not in self._origin and (anchor := own._holder(node)):
             other = self.axis.anchors.get(given_date(date.value or ""))
             finer = other and other.end - other.start < anchor.end - anchor.start
             if not finer:

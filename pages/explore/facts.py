@@ -57,7 +57,7 @@ def _event(document: Document, event: Mention, place: Place) -> dict[str, str]:
     grammar = (event.tense, event.aspect, event.modality)
     return {
         "When": when
-        if when and date.basis
+        if when and standing(timeline, event.id) != UNDATED
         else "no date" + (f"; its links say {when}" if when else ""),
         "Basis": basis_words(document, date),
         "Status": ", ".join(status),

@@ -31,7 +31,8 @@ def show_text(
         css=_asset(".css"),
         js=_asset(".js"),
     )
-    segments = [part if isinstance(part, str) else part._asdict() for part in marked_text(document)]
+    parts = marked_text(document.timeline)
+    segments = [part if isinstance(part, str) else part._asdict() for part in parts]
     data = {"segments": segments, "selected": selected, "height": height}
     panel(key=key, data=data, on_clicked_change=report)
 

@@ -253,7 +253,9 @@ def test_segments_join_up_to_the_text_and_brat_comes_as_one_archive():
     spans = {"e1": (5, 16), "e2": (12, 16)}
     mentions = [Mention(k, Kind.EVENT, a, b, text[a:b], "STATE") for k, (a, b) in spans.items()]
     document = Document(text, mentions=tuple(mentions))
-    assert "".join(s if isinstance(s, str) else s.text for s in marked_text(document)) == text
+    assert (
+        "".join(s if isinstance(s, str) else s.text for s in marked_text(document.timeline)) == text
+    )
     name, content = as_one_file("rain", write_document(document, "brat"))
     assert name == "rain.zip"
     assert zipfile.ZipFile(io.BytesIO(content)).read("rain.txt").decode() == text

@@ -138,6 +138,14 @@ def test_a_source_with_no_value_places_an_event_among_the_days(more):
     ]
 
 
+def test_the_event_that_days_are_counted_from_keeps_its_day():
+    relative = {"anchor": "admission", "days": 2, "span": 1, "mention": "admitted"}
+    marked = "On {day 3} he had [fever]. He was [admitted]."
+    document = story(marked, day_3={"extra": {"relative": relative}})
+    document = dated(document, admitted=EventDate(), fever=stated(None, "day_3"))
+    assert [row["when"] for row in rows(document).values()] == ["admission", "day 3"]
+
+
 def test_an_undated_text_has_no_time_of_writing():
     links = link("dug BEFORE DCT", 0.9), link("planned AFTER DCT", 0.9)
     document = story("He [dug] it. It was [planned] in {1855=1855}.", *links)
