@@ -132,7 +132,7 @@ def _slices(card: Scorecard, slicer: Slicer, tried: Sequence[bool]) -> Export:
         judged="B" if tried[1] else "A",
     )
     draw(chart(shown), "errors_slices", picked)
-    with row.popover(f"All {len(slices)} slices", type="tertiary", key="errors.all_slices"):
+    with row.popover(f"All slices ({len(slices)})", type="tertiary", key="errors.all_slices"):
         st.selectbox(
             "Open a slice",
             list(slices),

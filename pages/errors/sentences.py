@@ -73,6 +73,7 @@ def _tag_boxes(case: Case, place: int, own: list[str], known: Sequence[str]) -> 
             placeholder="Your tags",
             filter_mode=None,
             select_all=False,
+            wrap=True,
             label_visibility="collapsed",
             **controlled(f"errors.tags.{place}.{case.address}", own, partial(_tag, case, own)),
         )
