@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from timeloom.core.errors import TimeloomError
 from timeloom.core.relations.algebra import LabelSet, smallest_label_set
+from timeloom.core.text.blocks import Block
 from timeloom.core.text.sentences import Span
 from timeloom.core.text.structure import Structure
 
@@ -130,8 +131,8 @@ class Document:
                 f"Document {self.id!r} has {len(self.text):,} characters, and the limit is "
                 f"{MAX_CHARACTERS:,}. Split it into several documents."
             )
-        if self.structure.text != self.text:
-            object.__setattr__(self, "structure", Structure(self.text))
+        if not self.structure.describes(self.text, stored := self.extra.get("blocks")):
+            object.__setattr__(self, "structure", Structure(self.text, stored))
         if self.date is not None:
             check_date(self.date)
         self._check_mentions()
@@ -153,6 +154,11 @@ class Document:
     def labels(self) -> LabelSet:
         """The scheme of the relations: the one given, or else the smallest that fits them."""
         return self.label_set or smallest_label_set(link.label for link in self.relations)
+
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        """The layout, in order: that of ``extra["blocks"]``, completed from the text itself."""
+        return self.structure.blocks
 
     @property
     def sentences(self) -> tuple[Span, ...]:

@@ -1,1 +1,1 @@
-"""Divide a text into sentences and words, with offsets into the unchanged text."""
+"""Divide a text into blocks, sentences and words, with offsets into the unchanged text."""

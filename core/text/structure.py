@@ -4,15 +4,25 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from timeloom.core.text.blocks import Block, read_blocks
+from timeloom.core.text.layout import find_blocks
 from timeloom.core.text.sentences import Span, split_sentences
 
 
 class Structure:
-    """Every copy of a document that has the same text shares one of these."""
+    """Every copy of a document that has the same text and stored blocks shares one of these."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, stored: object = None) -> None:
         self.text = text
+        self.stored = stored  # a document's extra["blocks"]
+
+    def describes(self, text: str, stored: object) -> bool:
+        return self.text == text and (self.stored is stored or self.stored == stored)
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        return find_blocks(self.text, read_blocks(self.stored, len(self.text)))
 
     @cached_property
     def sentences(self) -> tuple[Span, ...]:
-        return split_sentences(self.text)
+        return split_sentences(self.text, self.blocks)
