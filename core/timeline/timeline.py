@@ -78,10 +78,13 @@ class Timeline:
         return self._dates[node]
 
     def start_anchor(self, node: str) -> Anchor | None:
-        """Find the stretch of the axis that an event's date names, or the day that it defines."""
+        """Find the stretch of the axis that an event's date names.
+
+        No time names the day that others are counted from, so links alone put an event there.
+        """
         date = self.date(node)
         if date.basis is None:
-            return self._origin.get(node)
+            return self._origin if self._starts_on_origin(node) else None
         source = self.axis.anchors.get(date.source or "")
         if date.value is None or (source and source.value == date.value):
             return source
@@ -146,11 +149,8 @@ class Timeline:
         }
 
     @cached_property
-    def _origin(self) -> Mapping[str, Anchor]:
-        """The mention that an axis of days is counted from, such as "admitted"."""
-        day = self.axis.anchors.get(origin_day(self.axis.origin or ""))
-        links = (link for link in self.links if link.basis is Basis.CALENDAR)
-        return {link.source: day for link in links if day and link.target == day.node}
+    def _origin(self) -> Anchor | None:
+        return self.axis.anchors.get(origin_day(self.axis.origin or ""))
 
     @cached_property
     def _containers(self) -> Mapping[str, Anchor]:
@@ -171,7 +171,7 @@ class Timeline:
         if date.basis is DateBasis.PERSON:
             return date
         own = self._by_a_person
-        if own and node not in self._origin and (anchor := own._holder(node)):
+        if own and not own._starts_on_origin(node) and (anchor := own._holder(node)):
             other = self.axis.anchors.get(given_date(date.value or ""))
             finer = other and other.end - other.start < anchor.end - anchor.start
             if not finer:
@@ -187,6 +187,11 @@ class Timeline:
         if not links or links[0] not in self._kept:
             return EventDate()
         return date if links[-1] in self._kept else replace(date, end=None)
+
+    def _starts_on_origin(self, node: str) -> bool:
+        if self._origin is None or (anchor := self._holder(node)) is None:
+            return False
+        return (anchor.start, anchor.end) == (self._origin.start, self._origin.end)
 
     def _holder(self, node: str) -> Anchor | None:
         """The shortest time that the links put an event's start in."""

@@ -140,10 +140,10 @@ def test_a_source_with_no_value_places_an_event_among_the_days(more):
 
 def test_the_event_that_days_are_counted_from_keeps_its_day():
     relative = {"anchor": "admission", "days": 2, "span": 1, "mention": "admitted"}
-    marked = "On {day 3} he had [fever]. He was [admitted]."
-    document = story(marked, day_3={"extra": {"relative": relative}})
-    document = dated(document, admitted=EventDate(), fever=stated(None, "day_3"))
-    assert [row["when"] for row in rows(document).values()] == ["admission", "day 3"]
+    marked = "On {day 3} he had [fever]. He was [admitted] in [pain]."
+    document = story(marked, link("pain SIMULTANEOUS admitted", 0.9), day_3={"extra": {"relative": relative}})
+    document = dated(document, admitted=EventDate(), pain=EventDate(), fever=stated(None, "day_3"))
+    assert [row["when"] for row in rows(document).values()] == ["admission", "admission", "day 3"]
 
 
 def test_an_undated_text_has_no_time_of_writing():
