@@ -25,6 +25,7 @@ def parse_date(text: str, day_first: bool | None = None) -> str:
     if not isinstance(text, str):
         raise _not_a_date(text)
     text = " ".join(text.split())
+    text = re.sub(r"^(\d{4})[./-](\d\d?)[./-]", r"\1-\2-", text)
     if _ISO.fullmatch(text):
         try:
             datetime.datetime.fromisoformat(text)
@@ -60,7 +61,7 @@ def _moment(text: str, day_first: bool) -> datetime.datetime:
             parser.parse(plain, default=default, dayfirst=day_first, tzinfos=_known_offset)
             for default in _DEFAULTS
         )
-        if moment != check:
+        if moment.isoformat() != check.isoformat():  # which also fails for an impossible offset
             raise _not_a_date(text)
         # A document with a two-digit year was written in the past.
         if str(moment.year) not in text and moment.year > datetime.date.today().year + 1:

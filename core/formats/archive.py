@@ -26,9 +26,8 @@ class UnpackLimit:
 
     def take(self, size: int, name: str) -> None:
         if (total := self._used + size) > MAX_FILE_BYTES:
-            whole = "with the archive around it, " if size <= MAX_FILE_BYTES else ""
             cause = (
-                f"{whole}it unpacks to {-(-total >> 20):,} MB or more, and the limit is "
+                f"it unpacks to over {total >> 20:,} MB with all that is packed with it, and the limit is "
                 f"{MAX_FILE_BYTES >> 20} MB. Unpack or split it first."
             )
             raise file_error(name, None, cause)

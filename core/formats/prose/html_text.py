@@ -44,7 +44,9 @@ def parse_html(source: str, name: str) -> Any:
         raise file_error(name, None, "the page is empty.") from None
     log: Any = parser.error_log
     if any("depth" in entry.message for entry in log.filter_from_fatals()):  # the rest is lost
-        raise file_error(name, None, "the page's tags are nested too deeply. Copy its text instead.")
+        raise file_error(
+            name, None, "the page's tags are nested too deeply. Copy its text instead."
+        )
     drop(tree, _UNSEEN)
     return tree
 

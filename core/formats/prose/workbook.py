@@ -60,7 +60,9 @@ def _in_sheet(error: TimeloomError, title: str) -> TimeloomError:
 def _whole_sheet(rows: list[SheetRow], name: str, stem: str) -> Document:
     builder = DocumentBuilder(name)
     for row in rows:
-        builder.add_row([Paragraph(runs=[(cell.strip(), False)]) for cell in row.cells if cell], "\t")
+        builder.add_row(
+            [Paragraph(runs=[(cell.strip(), False)]) for cell in row.cells if cell], "\t"
+        )
     note = "The sheet is read as one document. For one a row, name a column 'text'."
     return builder.document(stem, [note])
 

@@ -41,3 +41,8 @@ def test_day_first_settles_an_ambiguous_date():
 def test_what_names_no_day_is_refused(text):
     with pytest.raises(TimeloomError, match="The date"):
         parse_date(text, True)
+
+
+def test_an_impossible_zone_is_refused():
+    with pytest.raises(TimeloomError, match="does not name one day"):
+        parse_date("17 Aug 2021 09:30 +9900", None)

@@ -325,4 +325,4 @@ def test_the_unpacking_limit_counts_nested_archives_together(tmp_path, monkeypat
     word = zip_file({"word/document.xml": f"<d><p><t>It fell.</t></p>{' ' * 6_000}</d>"})
     (path := tmp_path / "a.zip").write_bytes(zip_file({"a.docx": word, "b.docx": word}))
     first, second = outcomes(path)
-    assert (first, "with the archive around it" in second) == ("It fell.", True)
+    assert (first, "all that is packed with it" in second) == ("It fell.", True)
