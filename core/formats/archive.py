@@ -27,8 +27,8 @@ class UnpackLimit:
     def take(self, size: int, name: str) -> None:
         if (total := self._used + size) > MAX_FILE_BYTES:
             cause = (
-                f"it unpacks to over {total >> 20:,} MB with all that is packed with it, and the limit is "
-                f"{MAX_FILE_BYTES >> 20} MB. Unpack or split it first."
+                f"it unpacks to over {total >> 20:,} MB with all that is packed with it, and "
+                f"the limit is {MAX_FILE_BYTES >> 20} MB. Unpack or split it first."
             )
             raise file_error(name, None, cause)
         self._used = total
