@@ -1,4 +1,4 @@
-"""Why each pair that left its highest-scoring label did so."""
+"""Explain why each pair that left its highest-scoring label did so."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from timeloom.core.arrays import Ints
 from timeloom.core.constraints.pair_rows import PairRows
 from timeloom.core.constraints.report import Cause, Change
 from timeloom.core.constraints.settings import Constraint
+from timeloom.core.constraints.type_matching import matches
 from timeloom.core.document import DCT, node_type
 from timeloom.core.relations.composition import compositions
 
@@ -33,23 +34,27 @@ class _Explainer:
         self, layout: PairRows, chosen: list[int], multipliers: Mapping[Constraint, float]
     ) -> None:
         self.layout, self.chosen, self.names = layout, chosen, layout.labels.labels
-        self.multipliers: dict[tuple[str, str], dict[Constraint, float]] = {}
-        for constraint, multiplier in multipliers.items():
-            if multiplier:
-                self.multipliers.setdefault(constraint.triplet[:2], {})[constraint] = multiplier
+        self.multipliers = {key: value for key, value in multipliers.items() if value}
 
     def change(self, row: int, baseline: int) -> Change:
-        document, (source, target) = self.layout.document, self.layout.pairs[row]
-        moved = self.multipliers.get((node_type(document, source), node_type(document, target)), {})
+        source, target = self.layout.pairs[row]
+        first, second = (node_type(self.layout.document, end) for end in (source, target))
+        moved = {
+            key: value
+            for key, value in self.multipliers.items()
+            if matches(key.source_type, first) and matches(key.target_type, second)
+        }
         before = dict(zip(self.names, self.layout.probabilities[row].tolist(), strict=True))
-        after = before | {key.relation: before[key.relation] + moved[key] for key in moved}
+        after, sentences = dict(before), []
+        for key, value in moved.items():
+            was = after[key.relation]
+            after[key.relation] += value
+            sentences.append(
+                f"{key} has λ = {value:+.3f}, which takes {key.relation} from "
+                f"{was:.3f} to {was + value:.3f}."
+            )
         old, new = self.names[baseline], self.names[self.chosen[row]]
         wanted = max(after, key=after.__getitem__)
-        sentences = [
-            f"{key} has λ = {value:+.3f}, which takes {key.relation} from "
-            f"{before[key.relation]:.3f} to {after[key.relation]:.3f}."
-            for key, value in moved.items()
-        ]
         if row in self.layout.pinned:
             cause, sentences = Cause.PIN, [f"It is pinned to {new}."]
         elif moved and after[new] >= after[wanted] - _TIE:

@@ -1,6 +1,7 @@
-"""Han et al. 2020, Eq. 2, solved exactly, together with consistency.
+"""Solve Han et al. 2020, Eq. 2, exactly, together with consistency.
 
-The bounds alone are a transportation problem, whose linear relaxation is already whole.
+The bounds alone are a transportation problem, whose linear relaxation is already whole unless
+``*`` makes type pairs cross, as (A, *) and (*, B) do. Split pairs are then made whole.
 Consistency is added by cutting planes: on the relaxation while that finds any, then on the
 integer program.
 """

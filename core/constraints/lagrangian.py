@@ -1,4 +1,4 @@
-"""Lagrangian relaxation with no solver: for fixed multipliers, Eq. 4 separates by pair."""
+"""Run Lagrangian relaxation with no solver: for fixed multipliers, Eq. 4 separates by pair."""
 
 from __future__ import annotations
 
@@ -15,29 +15,31 @@ from timeloom.core.constraints.subgradient import run_subgradient
 def relax(problem: Problem, settings: Settings) -> Solution:
     """Han et al. 2020, Algorithm 1. An iteration is linear in the pairs whose multipliers moved."""
     bounds, width = problem.bounds, len(problem.labels.labels)
-    blocks = [problem.scores.take(bounds[group[0]].rows, axis=0) for group in problem.groups]
+    blocks = [problem.scores.take(rows, axis=0) for _, rows in problem.cells]
+    sizes = np.array([len(bound.rows) for bound in bounds])
+    counts = np.zeros((len(blocks), len(bounds)))  # [cell, bound]
     decoded: dict[int, Ints] = {}
     applied: dict[int, list[float]] = {}
-    shares = np.zeros(len(bounds))
 
     def shares_at(multipliers: Floats) -> Floats:
         current = multipliers.tolist()
-        for place, (group, block) in enumerate(zip(problem.groups, blocks, strict=True)):
+        for place, ((numbers, _), block) in enumerate(zip(problem.cells, blocks, strict=True)):
             bonus = [0.0] * width
-            for number in group:
-                bonus[bounds[number].label] = current[number]
+            for number in numbers:
+                bonus[bounds[number].label] += current[number]
             if bonus != applied.get(place):
                 applied[place], decoded[place] = bonus, (block + bonus).argmax(axis=1)
-                counts = np.bincount(decoded[place], minlength=width)
-                for number in group:
-                    shares[number] = counts[bounds[number].label] / len(block)
+                by_label = np.bincount(decoded[place], minlength=width)
+                for number in numbers:
+                    counts[place, number] = by_label[bounds[number].label]
+        shares: Floats = counts.sum(axis=0) / sizes
         return shares
 
     run = run_subgradient([bound.prior for bound in bounds], shares_at, settings)
     chosen = problem.scores.argmax(axis=1)
     unconstrained = problem.objective(chosen)
-    for place, group in enumerate(problem.groups):
-        chosen[bounds[group[0]].rows] = decoded[place]
+    for place, (_, rows) in enumerate(problem.cells):
+        chosen[rows] = decoded[place]
     return Solution(
         solver=Solver.LAGRANGIAN,
         chosen=chosen,

@@ -1,4 +1,4 @@
-"""Judging a solution: how each constraint ended, and what the user must be told."""
+"""Judge a solution: how each constraint ended, and what the user must be told."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def judge(
         elif number in clashes:
             status, reason = ConstraintStatus.INFEASIBLE, clashes[number]
         else:
-            status, reason = _verdict(problem, solution, number, settings.theta)
+            status, reason = _verdict(problem, solution, number, settings)
         label = problem.labels.index(constraint.relation)
         shares = [
             Share(int(np.count_nonzero(labels[part] == label)), len(part))
@@ -85,7 +85,7 @@ def _why_skipped(pairs: int, prior: float | None) -> str:
 
 
 def _verdict(
-    problem: Problem, solution: Solution, number: int, theta: float
+    problem: Problem, solution: Solution, number: int, settings: Settings
 ) -> tuple[ConstraintStatus, str]:
     bound = problem.bounds[number]
     if not bound.excess(solution.chosen):
@@ -103,11 +103,9 @@ def _verdict(
             if other is not bound and not other.least < other.count(solution.chosen) < other.most
         ]
         pins = [] if np.isfinite(problem.scores).all() else ["the pinned labels"]
-        return (
-            ConstraintStatus.INFEASIBLE,
-            f"It clashes with {' and '.join(['consistency', *pins, *tight])}.",
-        )
-    if within(solution.trace[-1].gaps[number], theta):
+        rivals = [*["consistency"] * settings.consistent, *pins, *tight]
+        return ConstraintStatus.INFEASIBLE, f"It clashes with {' and '.join(rivals)}."
+    if within(solution.trace[-1].gaps[number], settings.theta):
         return (
             ConstraintStatus.NOT_MET,
             f"{missed}: it was within θ until the labels were made consistent.",

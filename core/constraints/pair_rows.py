@@ -10,6 +10,7 @@ import numpy as np
 from timeloom.core.arrays import Floats
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.pool import PairPool
+from timeloom.core.constraints.type_matching import UNSCORED
 from timeloom.core.document import DCT, Document, Relation, node_type
 from timeloom.core.files.messages import counted
 from timeloom.core.relations.algebra import VAGUE, LabelSet
@@ -38,8 +39,7 @@ class PairRows:
         for row, label in self.pinned.items():
             scores[row, np.arange(scores.shape[1]) != label] = -np.inf
         numbers = self._numbers()
-        # No constraint names the empty type, so unscored pairs count in no share.
-        types = np.array([*(node_type(self.document, node) for node in numbers), ""])
+        types = np.array([*(node_type(self.document, node) for node in numbers), UNSCORED])
         ends = np.full((len(self.pairs), 2), -1)
         ends.flat[: 2 * scored] = [numbers[end] for pair in self.pairs[:scored] for end in pair]
         return PairPool(types[ends[:, 0]], types[ends[:, 1]], scores)

@@ -1,11 +1,13 @@
-"""Han et al. 2020, Eq. 2, as arrays: the scores, and each constraint bound to its rows."""
+"""Pose Han et al. 2020, Eq. 2, as arrays: the scores, and each constraint bound to its rows."""
 
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import permutations
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from timeloom.core.constraints.pool import PairPool
 from timeloom.core.constraints.priors import Priors
 from timeloom.core.constraints.settings import Constraint, Settings, Solver
 from timeloom.core.constraints.subgradient import TOLERANCE, Iteration
+from timeloom.core.constraints.type_matching import matching
 from timeloom.core.files.messages import counted
 from timeloom.core.relations.algebra import LabelSet
 
@@ -56,6 +59,22 @@ class Problem:
             found.setdefault(bound.constraint.triplet[:2], []).append(number)
         return tuple(tuple(numbers) for numbers in found.values())
 
+    @cached_property
+    def cells(self) -> tuple[tuple[tuple[int, ...], Ints], ...]:
+        """Split the bounded rows by the bounds that cover them: (bound numbers, rows) for each.
+
+        Without ``*`` no type pairs overlap, and the cells are the groups.
+        """
+        covering: list[tuple[int, ...]] = [()]
+        places = np.zeros(len(self.scores), dtype=np.intp)
+        for group in self.groups:
+            rows = self.bounds[group[0]].rows
+            split = np.bincount(places[rows], minlength=len(covering)) > 0
+            places[rows] = (len(covering) - 1 + np.cumsum(split))[places[rows]]
+            covering += [covering[place] + group for place in np.flatnonzero(split)]
+        filled = np.flatnonzero(np.bincount(places)).tolist()
+        return tuple((covering[at], np.flatnonzero(places == at)) for at in filled if at)
+
     def adjusted(self, multipliers: Sequence[float]) -> Floats:
         """The scores of Eq. 4, less a constant: each multiplier added to its label."""
         adjusted = self.scores.copy()
@@ -97,8 +116,8 @@ def with_priors(settings: Settings, priors: Priors) -> Settings:
 
 def rows_of(table: PairPool, constraint: Constraint) -> Ints:
     if (types := constraint.triplet[:2]) not in table.rows:
-        rows = np.flatnonzero(table.source_types == types[0])
-        table.rows[types] = rows[table.target_types[rows] == types[1]]
+        rows = np.flatnonzero(matching(types[0], table.source_types))
+        table.rows[types] = rows[matching(types[1], table.target_types[rows])]
     return table.rows[types]
 
 
@@ -151,4 +170,22 @@ def find_clashes(problem: Problem) -> dict[int, str]:
         for number, bound in zip(group, bounds, strict=True):
             others = ", ".join(str(other.constraint) for other in bounds if other is not bound)
             clashes[number] = f"It clashes with {others}: together {fault}."
+    return _overlap_clashes(problem) | clashes
+
+
+def _overlap_clashes(problem: Problem) -> dict[int, str]:
+    """Find two bounds of different type pairs that want more of their shared rows than there is."""
+    shared: Counter[tuple[int, int]] = Counter()
+    for numbers, rows in problem.cells:
+        shared.update(dict.fromkeys(permutations(numbers, 2), len(rows)))
+    clashes = {}
+    for (one, other), size in shared.items():
+        first, second = problem.bounds[one], problem.bounds[other]
+        needed = first.least - (len(first.rows) - size)
+        room = second.most if first.label == second.label else len(second.rows) - second.least
+        if needed > room and first.constraint.triplet[:2] != second.constraint.triplet[:2]:
+            for number, rival in ((one, second), (other, first)):
+                clashes[number] = (
+                    f"It clashes with {rival.constraint} over the {size:,} pairs that both cover."
+                )
     return clashes

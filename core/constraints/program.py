@@ -1,4 +1,4 @@
-"""Han et al. 2020, Eq. 2, written out for a solver."""
+"""Write out Han et al. 2020, Eq. 2, for a solver."""
 
 from __future__ import annotations
 
@@ -39,11 +39,12 @@ class Encoding:
 def settle_pool(problem: Problem) -> Problem:
     """An equivalent problem, without the pool's pairs whose label no text could change.
 
-    Under a type pair's only bound, the pool gives the label to its pairs with the widest margins,
-    and the text can shift how many by no more than its own number of pairs.
+    Under a bound that overlaps no other, the pool gives the label to its pairs with the widest
+    margins, and the text can shift how many by no more than its own number of pairs.
     """
     scores, bounds = problem.scores.copy(), list(problem.bounds)
-    for number in (group[0] for group in problem.groups if len(group) == 1):
+    shared = {number for numbers, _ in problem.cells if len(numbers) > 1 for number in numbers}
+    for number in sorted(set(range(len(bounds))) - shared):
         bound = bounds[number]
         in_pool = bound.rows >= len(scores) - problem.pooled
         text, pool = bound.rows[~in_pool], bound.rows[in_pool]

@@ -1,4 +1,4 @@
-"""The three solvers behind one call."""
+"""Solve a problem with any of the three solvers."""
 
 from __future__ import annotations
 
@@ -64,4 +64,5 @@ def optimum(problem: Problem, time_limit: float) -> float | None:
     if find_clashes(problem):
         return None
     solution = solve(problem, (), Settings(solver=Solver.HIGHS, time_limit=time_limit))
-    return problem.objective(solution.chosen) if solution.converged else None
+    met = solution.converged and not any(q.excess(solution.chosen) for q in problem.bounds)
+    return problem.objective(solution.chosen) if met else None

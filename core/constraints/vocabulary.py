@@ -1,10 +1,11 @@
-"""The types and labels that a constraint may name."""
+"""Check and spell the types and labels that a constraint names."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
 from timeloom.core.constraints.settings import Constraint
+from timeloom.core.constraints.type_matching import ANY_EVENT
 from timeloom.core.errors import TimeloomError
 
 # The paper's own names for two of them.
@@ -20,10 +21,10 @@ class Vocabulary:
 
     def check(self, constraint: Constraint) -> None:
         for name in constraint.triplet[:2]:
-            if self.types and name not in self.types:
+            if self.types and name not in (*self.types, ANY_EVENT):
                 raise TimeloomError(
                     f"The constraint {constraint} names the unknown type {name!r}; use one of "
-                    f"{', '.join(self.types)}."
+                    f"{', '.join(self.types)}, or {ANY_EVENT} for any event."
                 )
         if constraint.relation not in self.labels:
             raise TimeloomError(

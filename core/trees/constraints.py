@@ -12,6 +12,7 @@ from timeloom.core.constraints.pool import TreePool
 from timeloom.core.constraints.priors import Priors
 from timeloom.core.constraints.report import Share
 from timeloom.core.constraints.settings import Constraint, TreeDecoder
+from timeloom.core.constraints.type_matching import matching
 from timeloom.core.document import ROOT
 from timeloom.core.relations.algebra import TREE
 from timeloom.core.trees.choices import Choice, Choices, grammatical
@@ -29,8 +30,8 @@ class Steered:
         self._weights = table.weights if isinstance(table, Choices) else grammatical(table)
         self._labels = [TREE.index(constraint.relation) for constraint in constraints]
         self._slots = [  # [constraint][node, slot]
-            (table.child_types == constraint.source_type)[:, None]
-            & (table.parent_types == constraint.target_type)
+            matching(constraint.source_type, table.child_types)[:, None]
+            & matching(constraint.target_type, table.parent_types)
             for constraint in constraints
         ]
         self.baseline = self.choice = self._choose(self._weights)
@@ -50,8 +51,8 @@ class Steered:
     def shares(self) -> list[Share]:
         slots, labels = self.choice
         found = []
-        for matching, label in zip(self._slots, self._labels, strict=True):
-            among = labels[matching[np.arange(len(slots)), slots]]
+        for covered, label in zip(self._slots, self._labels, strict=True):
+            among = labels[covered[np.arange(len(slots)), slots]]
             found.append(Share(int(np.count_nonzero(among == label)), len(among)))
         return found
 
