@@ -9,6 +9,7 @@ import numpy as np
 
 from timeloom.core.assertion import decide_assertions
 from timeloom.core.bundle import Bundle
+from timeloom.core.clean_view import clean_view
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.inference import (
     LabelledRelations,
@@ -91,7 +92,9 @@ def fit_collection(table: PairPool, bundle: Bundle, settings: Settings) -> Repor
 def resolve(scores: Scores, day_first: bool) -> Document:
     """Add what no constraint affects: negation and time values. The result is kept."""
     if day_first not in scores.resolved:
-        scores.resolved[day_first] = resolve_times(decide_assertions(scores.document), day_first)
+        view = clean_view(scores.document)
+        document = resolve_times(decide_assertions(view.document), day_first)
+        scores.resolved[day_first] = view.restore(document)
     return scores.resolved[day_first]
 
 

@@ -1,4 +1,4 @@
-"""The slow half of the pipeline: text to scores. The model loads when it is first needed."""
+"""Score the clean view of a text with a model, which loads when it is first needed."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from timeloom.core.bundle import Bundle
+from timeloom.core.clean_view import clean_view
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 from timeloom.core.score_cache import cached_path, load_scores, store_scores
@@ -66,7 +67,12 @@ class Scorer:
     ) -> list[Scores]:
         bare = [_bare(document, keep_mentions) for document in documents]
         with self._long if sum(len(item.text) for item in bare) > _LONG else self._short:
-            return self.load(progress).score(bare, keep_mentions)
+            views = [clean_view(document) for document in bare]
+            scored = self.load(progress).score([view.document for view in views], keep_mentions)
+        return [
+            replace(scores, document=view.restore(scores.document))
+            for view, scores in zip(views, scored, strict=True)
+        ]
 
 
 def _bare(document: Document, keep_mentions: bool) -> Document:
