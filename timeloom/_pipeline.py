@@ -118,16 +118,16 @@ class Pipeline:
         cache: bool = True,
         done: list[Scores] | None = None,
     ) -> ScoredCorpus:
-        """Score a labelled set, blind to its links. An interrupted run goes on from ``done``."""
-        from timeloom.core.corpora.corpus import ScoredCorpus
+        """Score a labelled set, blind to its answers. An interrupted run goes on from ``done``."""
+        from timeloom.core.corpora.corpus import ScoredCorpus, blind
 
         done, count = [] if done is None else done, len(corpus.documents)
         for gold in corpus.documents[len(done) :]:
             if progress:
                 progress(f"Reading document {len(done) + 1:,} of {count:,}", len(done) / count)
-            blind = replace(gold, relations=(), tree=())
+            unseen = blind(gold) if gold_mentions else replace(blind(gold), mentions=())
             done.append(
-                self.score(blind, keep_mentions=gold_mentions, cache=cache, progress=progress)
+                self.score(unseen, keep_mentions=gold_mentions, cache=cache, progress=progress)
             )
         return ScoredCorpus(corpus, done, self.bundle, gold_mentions)
 

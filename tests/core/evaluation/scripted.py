@@ -6,6 +6,7 @@ import numpy as np
 
 from tests.core.evaluation.annotated import annotated, mention
 from timeloom.core.bundle import write_config
+from timeloom.core.corpora.corpus import blind
 from timeloom.core.document import Kind
 from timeloom.core.relations.algebra import NEWS
 from timeloom.core.score_cache import cached_path, store_scores
@@ -44,7 +45,9 @@ def scripted_bundle(folder, **config):
     raw = pair_scores(annotated(mentions=sorted(found, key=lambda item: item.start)), answers)
     store_scores(cached_path(bundle.fingerprint, GOLD, False), raw)
     in_order = replace(GOLD, mentions=tuple(sorted(GOLD.mentions, key=lambda item: item.start)))
-    store_scores(cached_path(bundle.fingerprint, in_order, True), pair_scores(in_order, ANSWERS))
+    store_scores(
+        cached_path(bundle.fingerprint, blind(in_order), True), pair_scores(in_order, ANSWERS)
+    )
     return bundle
 
 
