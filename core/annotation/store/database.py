@@ -1,9 +1,10 @@
-"""The SQLite file of a project: where it lives, how it is checked, and its transactions."""
+"""Open, check and migrate the SQLite file of a project, and run its transactions."""
 
 from __future__ import annotations
 
 import sqlite3
 import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -11,7 +12,23 @@ from pathlib import Path
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.paths import home_folder
 
-VERSION = 1
+# Each entry takes a project one version on from schema.sql, which is version 1. Append a new
+# entry for a change, and never edit one that has been released.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        # A step belongs to the browser tab that made it, and its times count from a date.
+        "ALTER TABLE history ADD COLUMN tab TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE history ADD COLUMN date TEXT",
+        """UPDATE history SET date = (
+               SELECT d.date FROM documents d JOIN sheets s ON s.document = d.number
+               WHERE s.number = history.sheet)""",
+        # A document that was renamed or given another date still knows the file it came from.
+        "ALTER TABLE documents ADD COLUMN given_id TEXT",
+        "ALTER TABLE documents ADD COLUMN given_date TEXT",
+        "UPDATE documents SET given_id = id, given_date = date",
+    ),
+)
+VERSION = 1 + len(MIGRATIONS)
 SUFFIX = ".sqlite"
 _APPLICATION = int.from_bytes(b"TmLm")
 _HEADER = b"SQLite format 3\0"
@@ -53,13 +70,17 @@ class Database:
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
         self.path = path
+        self._copy: sqlite3.Connection | None = None
+        self._copied: tuple[int, int] | None = None
         if path.is_dir():
             raise TimeloomError(f"{path} is a folder. A project is one file, as in notes{SUFFIX}.")
         if create:
             self._create()
         elif not path.exists():
             raise TimeloomError(f"There is no project {path}. `timeloom project add` makes one.")
-        with self.transaction() as connection:
+        with self._connection("rw") as connection:
+            connection.execute("BEGIN")
+            self._version(connection)
             if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 raise DamageError(" ".join(verdict.split()))
             pages, size = (_pragma(connection, name) for name in ("page_count", "page_size"))
@@ -71,16 +92,35 @@ class Database:
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-        """All of it is on the disk when the block ends, or none of it."""
+        """Put all of a block's changes on the disk when it ends, or none of them.
+
+        The first write to an older project migrates it, in the same transaction. Until then,
+        reading goes through a migrated copy in memory, and the file stays as it is.
+        """
         with self._connection("rw") as connection:
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            self._check_version(connection)
-            yield connection
+            version = self._version(connection)
+            if write:
+                _migrate(connection, version)
+            yield connection if write or version == VERSION else self._migrated(connection, version)
             connection.execute("COMMIT")
 
     def compact(self) -> None:
         with self._connection("rw") as connection:
             connection.execute("VACUUM")
+
+    def _migrated(self, connection: sqlite3.Connection, version: int) -> sqlite3.Connection:
+        if self._copy is None:
+            self._copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            weakref.finalize(self, self._copy.close)
+        status = self.path.stat()
+        if self._copied != (state := (status.st_mtime_ns, status.st_size)):
+            self._copy.execute("PRAGMA query_only = OFF")
+            connection.backup(self._copy)
+            _migrate(self._copy, version)
+            self._copy.execute("PRAGMA query_only = ON")
+            self._copied = state
+        return self._copy
 
     def _create(self) -> None:
         try:
@@ -99,10 +139,10 @@ class Database:
                 for statement in _schema():
                     connection.execute(statement)
                 connection.execute(f"PRAGMA application_id = {_APPLICATION}")
-                connection.execute(f"PRAGMA user_version = {VERSION}")
+                _migrate(connection, 1)
             connection.execute("COMMIT")
 
-    def _check_version(self, connection: sqlite3.Connection) -> None:
+    def _version(self, connection: sqlite3.Connection) -> int:
         application, version = (_pragma(connection, n) for n in ("application_id", "user_version"))
         if application != _APPLICATION or version < 1:
             raise TimeloomError(f"{self.path} is not a Timeloom project. It was left as it is.")
@@ -111,6 +151,7 @@ class Database:
                 f"{self.path} is a project of version {version}, from a newer Timeloom; this one "
                 f"reads version {VERSION}. Upgrade Timeloom to open it. It was left as it is."
             )
+        return version
 
     @contextmanager
     def _connection(self, mode: str) -> Iterator[sqlite3.Connection]:
@@ -142,6 +183,13 @@ class Database:
             f"{self.path} is damaged, or is not a Timeloom project: {str(error)[:120]}. It was "
             "left as it is; restore it from a copy."
         )
+
+
+def _migrate(connection: sqlite3.Connection, version: int) -> None:
+    for reached, statements in enumerate(MIGRATIONS[version - 1 :], version + 1):
+        for statement in statements:
+            connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {reached}")
 
 
 def _pragma(connection: sqlite3.Connection, name: str) -> int:

@@ -189,8 +189,12 @@ def _add(connection: Connection, draft: Draft, annotator: str) -> tuple[int, Add
             return number, AddResult.JOINED
     scheme, extra = codec.dump_scheme(draft.scheme), codec.dump_extra(document)
     row = (document.id, document.date, digest, len(document.text), scheme, extra, offered)
-    query = "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
-    number = connection.execute(query, (*row, document.text)).lastrowid
+    number = connection.execute(
+        """INSERT INTO documents (id, date, digest, characters, scheme, extra, suggestions, text,
+                                  given_id, given_date)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        (*row, document.text, document.id, document.date),
+    ).lastrowid
     assert number is not None
     if draft.decisions:
         _begin(connection, number, annotator, draft)

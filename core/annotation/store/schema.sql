@@ -1,4 +1,5 @@
--- Version 1 of a project. Items are JSON, in the shape that codec.py writes.
+-- Version 1 of a project, which MIGRATIONS in database.py builds on. Items are JSON, in the shape
+-- that codec.py writes.
 
 -- Keeps a browser's unsent edits out of a later project of the same name.
 CREATE TABLE identity AS SELECT hex(randomblob(16)) AS value;

@@ -210,7 +210,7 @@ def rewrite(path, change):
 @pytest.mark.parametrize(
     ("harm", "cause"),
     [
-        (lambda path: run_sql(path, "PRAGMA user_version = 2"), "newer Timeloom"),
+        (lambda path: run_sql(path, "PRAGMA user_version = 99"), "newer Timeloom"),
         (lambda path: run_sql(path, "PRAGMA application_id = 7"), "not a Timeloom project"),
         (lambda path: run_sql(path, "DROP TABLE history"), "damaged"),
         (lambda path: rewrite(path, lambda data: data[: len(data) // 2]), "damaged"),
