@@ -13,6 +13,7 @@ from timeloom.core.times.calendar import Grain
 from timeloom.core.times.grammar import parse
 from timeloom.core.times.phrase import Amount, Direction, Phrase, Pointer
 from timeloom.core.times.series import complete_members, is_range
+from timeloom.core.times.shorthand import read_shorthand
 
 _THROUGHOUT = re.compile(r"\b(?:over|in|within|for|during|throughout)\s+$", re.IGNORECASE)
 _ANY = re.compile(r"\ban?\s+(?:typical|average|normal|given|single)\s+$")
@@ -20,7 +21,13 @@ _AFTER = re.compile(r"\bafter\s+$", re.IGNORECASE)
 _AT = re.compile(r"\b(?:at|on)\s+(?:(?:the|his|her|a)\s+)?$", re.IGNORECASE)
 _FOLLOW_UP = re.compile(r"'?\s+(?:of\s+)?follow[- ]?up\b")
 _IN_FUTURE = re.compile(
-    r"\b(?:will|'ll|due|expected to|opens|begins|starts)\b(?:(?!first|est\b|most)[^.,;])*\sin\s+$"
+    r"\b(?:will|'ll|due|expected to|opens|begins|starts)\b(?:(?!first|est\b|most)[^.,;])*\sin\s+"
+    r"(?:\d+(?:-| to ))?$"
+)
+# An order in a plan has no verb to show its tense: "Repeat scan in 6 weeks".
+_APPOINTMENT = re.compile(
+    r"(?:(?:^|[.:;\n]\s{0,3}-?\s?|\b(?:to|please|should) )(?i:follow[- ]?up|f/u|return|repeat|recheck|review"
+    r"|rtc|see|reassess|\w+scopy)\b)(?:(?!\b(?:was|were|had|\w+ed)\b)[^.;\n])*\sin\s+(?:\d+(?:-| to ))?$"
 )
 _ENDED = re.compile(r"\s+(?:end(?:ed|ing)\b|to(?=\s+[A-Z]))")
 _SAME_DAY = re.compile(r",?\s*(?:on\s+|\(\s*)?")
@@ -42,8 +49,12 @@ class Usage:
 
 
 def usages(text: str, times: Sequence[Mention]) -> list[Usage]:
-    """How each of a ``plain`` text's times, in text order, is used."""
-    found = [_usage(text, time) for time in times]
+    """Tell how each of a ``plain`` text's times, in text order, is used."""
+    shorthand = read_shorthand(text, times)
+    found = [
+        _usage(text, time, shorthand.get(time.id) or parse(text[time.start : time.end]))
+        for time in times
+    ]
     phrases = [usage.phrase for usage in found]
     for index, (first, second) in enumerate(pairwise(times)):
         if second.start - first.end < 12:
@@ -59,8 +70,7 @@ def usages(text: str, times: Sequence[Mention]) -> list[Usage]:
     ]
 
 
-def _usage(text: str, time: Mention) -> Usage:
-    phrase = parse(time.text)
+def _usage(text: str, time: Mention, phrase: Phrase) -> Usage:
     if phrase.recurring or phrase.names_date:
         return Usage(phrase)
     if phrase.count:
@@ -112,6 +122,7 @@ def _of_amount(text: str, time: Mention, phrase: Phrase) -> Usage:
         return Usage(length, None, later)
     in_time = text.startswith(("' time", "'s time"), time.end) or time.text.endswith(" time")
     ahead = _IN_FUTURE.search(text, max(time.start - 60, 0), time.start)
+    ahead = ahead or _APPOINTMENT.search(text, max(time.start - 60, 0), time.start)
     if (in_time and text[time.start - 3 : time.start].lower() == "in ") or ahead:
         return Usage(replace(phrase, direction=Direction.HENCE))
     return Usage(phrase)

@@ -15,6 +15,8 @@ from timeloom.core.times.tense import Tense
 
 # With no date to go by, "68" is 2068 and "69" is 1969, as in POSIX.
 _LATEST_SHORT_YEAR = 2068
+_LATEST_PAST_YEAR = 2029
+_YEARS_AHEAD = {Tense.PAST: 0, Tense.PROBABLY_PAST: 1, Tense.PROBABLY_FUTURE: 50, Tense.FUTURE: 80}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,7 @@ def _date(phrase: Phrase, view: Viewpoint) -> Period | None:
             raise ValueError(f"no such period: {phrase.literal}")
         return period
     if phrase.names_year:
-        year = _full_year(phrase, origin)
+        year = _full_year(phrase, origin, view.tense)
         if phrase.unit is Grain.DECADE:
             return Period.around(datetime(year, 1, 1), Grain.DECADE)
         return _within_year(phrase, year)
@@ -80,13 +82,15 @@ def _unit_leads(phrase: Phrase) -> bool:
     return not phrase.names_day or phrase.unit in (Grain.WEEK, Grain.MONTH)
 
 
-def _full_year(phrase: Phrase, origin: Period | None) -> int:
+def _full_year(phrase: Phrase, origin: Period | None, tense: Tense) -> int:
     if phrase.year is not None:
         return BC_SHIFT + 1 - phrase.year if phrase.era is Era.BC else phrase.year
     if phrase.unit is Grain.DECADE:
         latest = origin.start.year if origin else 1999
+    elif origin:
+        latest = origin.start.year + _YEARS_AHEAD.get(tense, 10)
     else:
-        latest = origin.start.year + 20 if origin else _LATEST_SHORT_YEAR
+        latest = _LATEST_SHORT_YEAR if tense is not Tense.PAST else _LATEST_PAST_YEAR
     return latest - (latest - (phrase.short_year or 0)) % 100
 
 
@@ -134,7 +138,8 @@ def _counted(phrase: Phrase, origin: Period) -> Period | None:
     if any(count is None for count, _ in amounts) or origin.grain > max(unit, Grain.DAY):
         return None
     if phrase.weekday is not None and origin.grain <= Grain.DAY:
-        origin = _day(origin.start).shifted(-((origin.start.weekday() - phrase.weekday) % 7))
+        ahead = phrase.step * (phrase.weekday - origin.start.weekday()) % 7
+        origin = _day(origin.start).shifted(phrase.step * ahead)
     moment = origin.start if origin.grain < Grain.PART_OF_DAY else origin.middle
     for count, each in amounts:
         moment = add(moment, phrase.step * (count or 0), each)

@@ -8,13 +8,14 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from timeloom.core.text.sentences import plain
-from timeloom.core.times.phrase import Phrase
-from timeloom.core.times.slots import Slots
+from timeloom.core.times.phrase import Clock, Phrase
+from timeloom.core.times.slots import Slots, military_clock
 from timeloom.core.times.terms import LAST_RESORTS, TERMS, Term
 
 # No time expression is longer, and a span that is must not cost time.
 MAX_PHRASE = 200
 _FLAGS = re.IGNORECASE | re.ASCII
+_TO_DAY = re.compile(r"(?:(?<=^\d)|(?<=^\d\d))-\d\d?(?= [A-Z][a-z]{2})")
 
 
 class TermMatch(NamedTuple):
@@ -38,7 +39,8 @@ def scan(text: str) -> Iterator[TermMatch]:
 def parse(words: str) -> Phrase:
     """Read a span that is known to be a time. Words outside the grammar are passed over."""
     words = plain(words[:MAX_PHRASE]).strip()
-    phrase = compose(scan(words))
+    # A range of days that was marked as one time takes the value of its first day.
+    phrase = compose(scan(_TO_DAY.sub("", words)))
     if not phrase.has_content:
         for term in LAST_RESORTS:
             if match := re.fullmatch(term[0], " ".join(words.split()), _FLAGS):
@@ -58,10 +60,18 @@ def compose(terms: Iterable[TermMatch]) -> Phrase:
         if "direction" in filled and not slots.keys() & {"amounts", "unit", "part", "weekday"}:
             # Before its noun, as in "later that day", the word is a modifier and counts nothing.
             filled = {"edge": True}
+        if clock := clock_after_date(slots, filled):
+            filled = {"clock": clock}
         if continues_amount(slots, filled):
             slots["amounts"] += filled["amounts"]
         slots = filled | slots
     return Phrase(**slots)
+
+
+def clock_after_date(slots: Slots, more: Slots) -> Clock | None:
+    """Read what looks like a second year as the hour: the 1425 of "9 August 2021, 1425"."""
+    dated = "day" in slots and slots.keys() & {"year", "short_year"} and "clock" not in slots
+    return military_clock(more["year"]) if dated and more.keys() == {"year"} else None
 
 
 def continues_amount(slots: Slots, more: Slots) -> bool:
@@ -88,7 +98,7 @@ def _lexicon() -> tuple[re.Pattern[str], dict[int, tuple[Term, int]]]:
         groups[index] = term, count
         index += count + 1
     choices = "|".join(f"({_spaced(pattern)})" for pattern, _ in TERMS)
-    pattern = rf"(?<![\w$£€#@À-ɏ])(?<!\d[.,])(?=[\w'])(?:{choices})(?![\wÀ-ɏ])"
+    pattern = rf"(?<![\w$£€#@À-ɏ])(?<!\d[.,])(?=[\w'\u00d7])(?:{choices})(?![\wÀ-ɏ])"
     return re.compile(pattern, _FLAGS), groups
 
 

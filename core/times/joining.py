@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from timeloom.core.times.calendar import Grain
-from timeloom.core.times.grammar import TermMatch, compose, continues_amount, scan
+from timeloom.core.times.grammar import TermMatch, clock_after_date, compose, continues_amount, scan
 from timeloom.core.times.phrase import Phrase
 from timeloom.core.times.slots import Slots
 
@@ -18,6 +18,10 @@ _YEARS = {"year", "short_year", "literal"}
 _LONGEST_RUN = 12
 _JOINER = re.compile(r"(?:\.?(,)|(\.|'s)|\s+(of|on|at|in|and))?[^\S\n]*\n?[^\S\n]*|-")
 _OBJECT = re.compile(r"\s+[\w$£\"']")
+_CLOCK_ENDS = re.compile(
+    r"[^\w\s]|\s*(?:\n|\Z)|\s+(?:[-|(]|[A-Z]\w*+(?! (?:St|Ave|Road))|the\b|and\b)"
+)
+_LOG_LINE = re.compile(r"\s*[-:|\u2014]|\s+[A-Z]")
 _TO = re.compile(r"\s+to\b")
 
 
@@ -60,6 +64,8 @@ def _finished(text: str, run: list[TermMatch]) -> Iterator[TermSequence]:
     ):
         length += 1
     # In "two days after the flood" the last word is a preposition, and no part of the time.
+    if words[length - 1] == "from":
+        length -= 1
     preposition = {"after": _OBJECT, "before": _OBJECT, "prior": _TO}.get(words[length - 1])
     if preposition and preposition.match(text, run[length - 1].end):
         length -= 1
@@ -77,12 +83,17 @@ def _joins(text: str, run: list[TermMatch], term: TermMatch) -> bool:
         return False
     if not (gap := _JOINER.fullmatch(text, run[-1].end, term.start)):
         return False
+    if "\n" in gap[0] and "clock" in term.slots and _LOG_LINE.match(text, term.end):
+        return False
     joiner = gap[gap.lastindex] if gap.lastindex else ""
     have: Slots = {slot: value for each in run for slot, value in each.slots.items()}
     new, last = term.slots.keys(), run[-1].slots.keys()
     content = have.keys() - _MODIFIERS
     if "amounts" in last and continues_amount(have, term.slots):
         return joiner in ("", "and")
+    if clock_after_date(have, term.slots):
+        unlike = joiner == "at" or abs(term.slots["year"] - have.get("year", 2000)) > 40
+        return joiner in ("", ",", "at") and unlike and bool(_CLOCK_ENDS.match(text, term.end))
     if new == {"part"} and have.get("part") == term.slots["part"]:
         return not joiner and "weekday" in last  # "the early hours of Friday morning"
     if (have.keys() & new) - {"definite", "edge", "zone"} or joiner == "and":
@@ -98,6 +109,9 @@ def _joins(text: str, run: list[TermMatch], term: TermMatch) -> bool:
         countable = last & {"amounts", "unit"} or (
             last & {"part", "weekday"} and "definite" in have
         )
+        if text[term.start : term.end].lower() == "from":
+            # "A week from Thursday" is a day, but "three days from Thursday" is as often a stretch.
+            countable = "amounts" in last and have["amounts"][0].unit is Grain.WEEK
         return not joiner and bool(countable) and "pointer" not in have
     if new <= _MODIFIERS:
         return joiner != "," and "recurring" not in new

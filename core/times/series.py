@@ -34,7 +34,7 @@ _OPENS = re.compile(
 )
 _CLOSES = re.compile(
     r"\s*(?:[^\w\s]|$)|[ ]*\n|\s+(?:and|or|in|at|of|to|for|with|when|but|the|an?|as|after|he|she"
-    r"|they|it|this|last|next)\b"
+    r"|were|was|they|it|this|last|next)\b"
 )
 _BETWEEN = re.compile(r"\bbetween\s+(?:\w+\s+){0,2}$", re.IGNORECASE)
 _FROM = re.compile(r"\bfrom\s+(?:\w+\s+)?$", re.IGNORECASE)
@@ -86,7 +86,8 @@ def in_series(text: str, first: TermSequence, second: TermSequence) -> bool:
 
 def _heads(text: str, run: TermSequence) -> Iterator[Span]:
     start, phrase = run.start, run.phrase
-    if not re.match(rf"(?:the\s+)?(?:\d|{ORDINAL})", text[start : run.end]):
+    words = text[start : run.end]
+    if phrase.amounts or "/" in words or not re.match(rf"(?:the\s+)?(?:\d|{ORDINAL})", words):
         return
     for count in range(_LONGEST_LIST):
         head = _HEAD.search(text, max(start - 32, 0), start)
@@ -110,6 +111,8 @@ def _in_order(first: Phrase, second: Phrase) -> bool:
 def _read_as(words: str, model: Phrase) -> Phrase | None:
     """Read a bare number as the same kind of thing that opens the next member."""
     number = whole(words)
+    if model.amounts:
+        return replace(model, amounts=(model.amounts[0]._replace(size=number),))
     if model.clock:
         fits = words.isdigit() and 1 <= number <= 12
         return replace(model, clock=_before(Clock(number, settled=False), model)) if fits else None
@@ -169,7 +172,8 @@ def _from_previous(words: str, phrase: Phrase, previous: Phrase) -> Phrase:
 
 def _from_next(words: str, phrase: Phrase, following: Phrase, comma: bool) -> Phrase:
     member = _MEMBER.fullmatch(words)
-    if member and not phrase.division and (read := _read_as(member["number"], following)):
+    bare = not (phrase.division or phrase.clock or (following.amounts and phrase.year))
+    if member and bare and (read := _read_as(member["number"], following)):
         return read
     if phrase.clock and following.clock:
         clock = phrase.clock if phrase.part else _before(phrase.clock, following)

@@ -64,6 +64,12 @@ def numeric_date_slots(first: str, second: str, year: str | None = None) -> Slot
     return date_slots(year, first, second) | {"swappable": 0 < int(second) <= 12}
 
 
+def military_clock(digits: int) -> Clock | None:
+    """Read 1425 as 14:25, if it can be a time of day."""
+    hour, minute = divmod(digits, 100)
+    return Clock(hour, minute) if hour < 24 and minute < 60 else None
+
+
 def clock_slots(hour: str, minute: str | None, second: str | None, meridiem: str | None) -> Slots:
     hours = whole(hour)
     if meridiem and hours <= 12:
@@ -100,6 +106,12 @@ def spoken_clock_slots(minutes: str, way: str, hour: str, meridiem: str | None) 
 def division_slots(grain: Grain, nth: str) -> Slots:
     last = 4 if grain is Grain.QUARTER else 2
     return {"division": Division(grain, last if nth in ("last", "final", "latter") else whole(nth))}
+
+
+def fiscal_slots(part: str, year: str) -> Slots:
+    """Read the "Q1" or "1H" of a company's accounts."""
+    grain = Grain.QUARTER if "q" in part else Grain.HALF
+    return division_slots(grain, part.strip("qh")) | year_slots(year)
 
 
 def season_slots(name: str) -> Slots:

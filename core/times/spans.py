@@ -1,48 +1,54 @@
-"""The spans of a text's times: the tagger's, mended by the grammar, and the unmistakable rest."""
+"""Correct a tagger's time spans by the grammar, and add those that the grammar is sure of."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from timeloom.core.text.sentences import Span, plain
 from timeloom.core.times.calendar import Grain
 from timeloom.core.times.grammar import parse, scan
 from timeloom.core.times.joining import TermSequence, runs
+from timeloom.core.times.look_alikes import QUANTITY, after, follows, is_look_alike
 from timeloom.core.times.phrase import Pointer
 from timeloom.core.times.series import in_series, shortened_members
-
-
-def _after(words: str) -> re.Pattern[str]:
-    """A pattern for the text before a span, when it ends in one of the words."""
-    return re.compile(rf"(?:\b(?:{words})\s+)$", re.IGNORECASE)
-
+from timeloom.core.times.shorthand import LASTED, LASTING, is_hour
 
 _SIGNALS = "since|until|till|from|between|by|before|after"
-_BEFORE_MONTH = _after(rf"{_SIGNALS}|in|during|through|of|for|on|to")
-_BEFORE_YEAR = _after(rf"{_SIGNALS}|in|during|circa|\d{{4}}\s+(?:to|and)")
-_BEFORE_LENGTH = _after("for|in|within|after|over|than|about|nearly|almost|lasted|took|spent")
+_BEFORE_MONTH = after(rf"{_SIGNALS}|in|during|through|of|for|on|to")
+_BEFORE_YEAR = after(rf"{_SIGNALS}|in|during|circa|\d{{4}}\s+(?:to|and)")
+_BEFORE_LENGTH = after("for|in|within|after|over|than|about|nearly|almost|lasted|took|spent")
 _BEFORE_CLOCK = re.compile(
-    _after(f"{_SIGNALS}|at|around|about").pattern + r"|(?:^|\n)\W{0,3}$|:\d\d\s*(?:to|and|-)\s*$",
+    after(f"{_SIGNALS}|at|around|about").pattern + r"|(?:^|\n)\W{0,3}$|:\d\d\s*(?:to|and|-)\s*$",
     re.IGNORECASE,
 )
-_HEDGE = _after(
+_HEDGE = after(
     "about|around|nearly|almost|roughly|approximately|(?:more|less|fewer) than|at least|up to"
     "|just (?:over|under)"
 )
-_TITLE = _after(r"(?:Dr|Mr|Mrs|Ms|Miss|Prof|Sir|Lady|Lord|Minister)\.?")
-_NUMBERING = _after(r"(?:v|ver|version|release|build|section|no|ip)\.?")
-_QUANTITY = re.compile(r"\s+(?!was|has|its|his|this)[a-z]{2,}s\b|\s*(?:m[gl]?|k[gm]|people|feet)\b")
-_COMMON_WORD = re.compile(r"\b(?:may|march|mar|august|sat|sun|wed)\b")
-_AGE = re.compile(r"[\s-]old\b|\s+of\s+(?:age|gestation)\b|'?\s+gestation")
+_BEFORE_DAY = after(r"on|since|until|till|from|by|through|dated|as of|(?:date|dos|dob):?|\w+ed")
+# The start of a line, a list item or a cell, and what sets an entry's date off from its text.
+_OPENS = re.compile(r"(?:\A|\n|\|)[-*#>\u2022\[( ]{0,8}$")
+_SET_OFF = re.compile(r"[*\])]{0,2} *(?:[:|\u2014\n(]|-+ |\Z)")
+_HISTORY = re.compile(r"(?:\b(?:PMHx?|PSHx?|[Hh]istory|[Hh]x|s/p|[Dd]x)\b[^\n]*|\bca?\. ?|\()$")
+_SHORT_DATE = re.compile(r"\d\d?/\d\d?")
+_CELL = re.compile(r"\| *$")
+_YEAR_SPAN = re.compile(r" ?- ?(?:1\d{3}|20\d\d|present)\b(?![- ]?(?:m[gl]?|k[gm]|[a-z]+s)\b)")
+_SPREAD = re.compile(r"(\d\d?)(?:-| to )(?=\d)")
+# What the grammar has no term for: "on the 20th", "in 476".
+_BARE = re.compile(
+    r"\b(?:[Oo]n|[Bb]y|[Uu]ntil) (the \d\d?(?:st|nd|rd|th))(?=[,.;]| (?:and|at|he|she|they|the|we)\b)"
+    r"|\bIn ([1-9]\d\d)(?=, [A-Za-z]| (?:he|she|they|the)\b)"
+)
 _CLEAR_REFERENCES = ("now", "right now", "currently", "recently", "the future")
 _NOT_A_REFERENCE = re.compile(r"\s+(?:that|and then|of)\b|[-,]")
 _PLAIN_DAY = re.compile(r"(?:the )?(?:day [a-z]|\w+ day$|d\b|week)", re.IGNORECASE)
 _NEWSPAPER = re.compile(r"\s+(?:Times|Telegraph|Mirror|Herald)\b")
-_PROSE = re.compile(r"\b(?:the|its|his|her|their|of|for|to|a)\s+$")
-_OWNER = _after("his|her|their|my|your|our")
+_PROSE = re.compile(
+    r"\b(?:[Tt]he|its|his|her|their|of|for|to|an?|around|born|died|[a-z]{3,}ed)\s+$"
+)
 _PREPOSITION = re.compile(r"(?:(?:on|in|at|for|during|since|by|until|from)\s+|\W)+", re.IGNORECASE)
 
 
@@ -56,21 +62,19 @@ def refine_spans(text: str, tagged: Sequence[Span]) -> list[Span]:
     found = list(runs(text))
     ends = [run.end for run in found]
     chosen = {index for index, run in enumerate(found) if _unmistakable(text, run)}
-    spans = []
+    spans = [bare.span(bare.lastindex or 0) for bare in _BARE.finditer(text)]
     for start, end in tagged:
         index = first = bisect_right(ends, start)
         while index < len(found) and found[index].start < end:
-            chosen.add(index)
+            if not _needs_a_cue(text, found[index]):
+                chosen.add(index)
             index += 1
         if index == first and (span := _readable(text, start, end)):
             spans.append(span)
-    linked = [index for index, pair in enumerate(pairwise(found)) if in_series(text, *pair)]
-    for known, beside in [(i, i + 1) for i in linked] + [(i + 1, i) for i in reversed(linked)]:
-        run = found[beside]
-        if known in chosen and not (run.phrase.year and _QUANTITY.match(text, run.end)):
-            chosen.add(beside)
-    for run in (found[index] for index in chosen if not _look_alike(text, found[index])):
-        spans += [_hedged(text, run), *shortened_members(text, run)]
+    chosen = {index for index in chosen if not is_look_alike(text, found[index])}
+    chosen |= {i for i in _vouched_for(text, found, chosen) if not is_look_alike(text, found[i])}
+    for run in (found[index] for index in chosen):
+        spans += [*_spans_of(text, run), *shortened_members(text, run)]
     merged: list[Span] = []
     for start, end in sorted(spans):
         if merged and start < merged[-1][1]:
@@ -80,8 +84,36 @@ def refine_spans(text: str, tagged: Sequence[Span]) -> list[Span]:
     return merged
 
 
-def _follows(pattern: re.Pattern[str], text: str, run: TermSequence) -> re.Match[str] | None:
-    return pattern.search(text, max(run.start - 24, 0), run.start)
+def _vouched_for(text: str, found: Sequence[TermSequence], chosen: set[int]) -> Iterator[int]:
+    """Find the doubtful phrases that sure ones explain: 3/10 near 3/12/2024, "May" in a list."""
+    sure = set(chosen)
+    linked = [index for index, pair in enumerate(pairwise(found)) if in_series(text, *pair)]
+    for known, beside in [(i, i + 1) for i in linked] + [(i + 1, i) for i in reversed(linked)]:
+        run = found[beside]
+        if known in sure and not (run.phrase.year and QUANTITY.match(text, run.end)):
+            sure.add(beside)
+            yield beside
+    slashed = {
+        index: run.phrase.division.number
+        for index, run in enumerate(found)
+        if run.phrase.division and run.phrase.day and _SHORT_DATE.match(text, run.start)
+    }
+    months = {
+        (slashed[index] + step) % 12 for index in sure & slashed.keys() for step in (-1, 0, 1)
+    }
+    for index, month in slashed.items():
+        words = text[found[index].start : found[index].end]
+        if month % 12 in months and words not in ("1/2", "1/3", "2/3", "1/4", "3/4", "2/2"):
+            yield index
+
+
+def _needs_a_cue(text: str, run: TermSequence) -> bool:
+    """Whether digits are so often something else that a tagger's word for them is not enough."""
+    words = text[run.start : run.end]
+    if _SHORT_DATE.fullmatch(words):
+        return True
+    odd_hour = words.isdigit() or re.fullmatch(r"1:[0-5]0", words)
+    return bool(run.phrase.clock and odd_hour)
 
 
 def _unmistakable(text: str, run: TermSequence) -> bool:
@@ -89,18 +121,18 @@ def _unmistakable(text: str, run: TermSequence) -> bool:
     phrase, words = run.phrase, text[run.start : run.end]
     if phrase.count:
         return phrase.count.unit is Grain.DAY and not _PLAIN_DAY.match(words)
+    if _SHORT_DATE.fullmatch(words) and not phrase.amounts:
+        return _clear_short_date(text, run)
     if (phrase.division or phrase.holiday) and (phrase.day is not None or phrase.names_year):
         return True
     if phrase.weekday is not None:
         return not _NEWSPAPER.match(text, run.end)
     if phrase.clock:
-        # Bare digits may be a ratio or a verse, and a bare "noon" a title.
-        marked = re.search(r"\d\s?[a-zA-Z]|o'clock|:\d\d:", words)
-        return bool(marked or phrase.names_date or _follows(_BEFORE_CLOCK, text, run))
+        return _clear_clock(text, run)
     if phrase.year is not None:
         return _clear_year(text, run)
     if phrase.names_year:
-        return phrase.definite or bool(phrase.literal and not words.isalnum())
+        return phrase.definite or bool(phrase.literal and (len(words) > 4 or not words.isalnum()))
     in_a_name = words.istitle() and text[max(run.start - 2, 0) : run.start][:1].isalpha()
     if in_a_name and not (phrase.division or phrase.holiday):
         return False  # as in USA Today
@@ -111,23 +143,60 @@ def _unmistakable(text: str, run: TermSequence) -> bool:
     return _clear_name(text, run)
 
 
-def _clear_year(text: str, run: TermSequence) -> bool:
+def _clear_short_date(text: str, run: TermSequence) -> bool:
+    """3/14 is a date after "on" or at the head of an entry. Elsewhere it may be a fraction."""
+    if follows(_OPENS, text, run) and _SET_OFF.match(text, run.end):
+        return True
     words = text[run.start : run.end]
-    if _QUANTITY.match(text, run.end) and not run.phrase.era:
-        return False
-    if run.phrase.edge or run.phrase.era or words.startswith(("AD", "A.D", "the year")):
+    if words.endswith(("/7", "/12")) and (
+        follows(LASTING, text, run) or LASTED.match(text, run.end)
+    ):
+        return True
+    cue = follows(_BEFORE_DAY, text, run)
+    top, bottom = map(int, words.split("/"))
+    fraction = top < bottom and bottom in (2, 3, 4, 5, 8, 10, 16)
+    certain = cue and cue[0].lower().startswith(("on", "since", "until", "date"))
+    return bool(certain or ((cue or follows(_OPENS, text, run)) and not fraction))
+
+
+def _clear_clock(text: str, run: TermSequence) -> bool:
+    """Bare digits may be a ratio or a verse, and a bare "noon" a title."""
+    words = text[run.start : run.end]
+    if run.phrase.names_date or re.search(r"\d\s?\(?[a-zA-Z]|o'clock|:\d\d:|^\d\d:\d\d$", words):
+        return not re.fullmatch(r"\d\d:\d\d", words) or run.phrase.hour < 24
+    if words.isdigit():
+        cued = words[0] == "0" and follows(_BEFORE_CLOCK, text, run)
+        logged = follows(_OPENS, text, run) and not re.match(r" \d", text[run.end : run.end + 2])
+        hour = cued or logged or is_hour(text, run.start, run.end)
+        return bool(hour and not QUANTITY.match(text, run.end))
+    return bool(follows(_BEFORE_CLOCK, text, run) or follows(_OPENS, text, run))
+
+
+def _clear_year(text: str, run: TermSequence) -> bool:
+    words, year = text[run.start : run.end], run.phrase.year or 0
+    if run.phrase.era or (follows(_OPENS, text, run) and _SET_OFF.match(text, run.end)):
+        return bool(run.phrase.era) or 1700 < year < 2050 or not follows(_CELL, text, run)
+    cued = follows(_BEFORE_YEAR, text, run)
+    if QUANTITY.match(text, run.end):
+        # "In 1914 troops crossed" opens with a year, and "seen in 2000 cases" has a count.
+        return bool(cued and cued[0][0].isupper() and year % 100)
+    if cued or run.phrase.edge or not words[0].isdigit() or is_hour(text, run.start, run.end):
+        return True
+    if follows(_OPENS, text, run) and text[run.end : run.end + 2].strip().isupper():
         return True
     # A recent year is seldom anything else, unless it numbers a flight or a room.
-    in_prose = words.isdigit() and 1900 < int(words) < 2050 and _follows(_PROSE, text, run)
-    return bool(in_prose or _follows(_BEFORE_YEAR, text, run))
+    in_prose = follows(_PROSE, text, run) or follows(_HISTORY, text, run, 200)
+    return bool(1500 < year < 2050 and in_prose) or bool(_YEAR_SPAN.match(text, run.end))
 
 
 def _clear_amount(text: str, run: TermSequence) -> bool:
     phrase, words = run.phrase, text[run.start : run.end].lower()
     count, unit = phrase.amounts[0]
     if phrase.recurring:
-        return words.startswith(("every", "each", "once", "twice")) or bool(phrase.frequency)
+        return bool(phrase.frequency or re.match(r"every|each|q\W*\d", words))
     if phrase.direction or phrase.pointer not in (None, Pointer.FIRST):
+        return True
+    if re.match(r"[x\u00d7]|\d+/52|\d{4} ?h|\d+ ?(?:wk|yr|hr|mo)", words):
         return True
     if words == "one day" or (unit in (Grain.SECOND, Grain.QUARTER) and count in (1, None)):
         return False
@@ -135,7 +204,7 @@ def _clear_amount(text: str, run: TermSequence) -> bool:
         return False  # as often a fraction
     # "A week" is as often a rate, and "5 d" may be something else.
     sure = not words.startswith(("a ", "an ")) and re.search(r"[\s-][a-z]{3,}$", words)
-    return bool(sure or words.startswith("a few") or _follows(_BEFORE_LENGTH, text, run))
+    return bool(sure or words.startswith("a few") or follows(_BEFORE_LENGTH, text, run))
 
 
 def _clear_name(text: str, run: TermSequence) -> bool:
@@ -146,12 +215,22 @@ def _clear_name(text: str, run: TermSequence) -> bool:
         return True
     if phrase.holiday or (phrase.division and phrase.division.grain is Grain.MONTH):
         surname = re.match(r" [A-Z][a-z]", text[run.end : run.end + 3])
-        return pointed or phrase.edge or bool(_follows(_BEFORE_MONTH, text, run) and not surname)
+        alone = follows(_OPENS, text, run) and text[run.end : run.end + 2].strip(" ") in (
+            "\n",
+            "\n\n",
+            "|",
+        )
+        cued = follows(_BEFORE_MONTH, text, run) and not surname
+        return pointed or phrase.edge or bool(alone or cued)
     if phrase.division and phrase.division.grain is Grain.QUARTER:
-        return "quarter" in text[run.start : run.end]
-    if phrase.division and phrase.division.grain is Grain.SEASON and phrase.definite:
+        return "quarter" in text[run.start : run.end] or bool(follows(_BEFORE_YEAR, text, run))
+    if (
+        phrase.division
+        and phrase.division.grain is Grain.SEASON
+        and (phrase.definite or phrase.edge)
+    ):
         named = not text.startswith(" of", run.end)
-        return pointed or bool(named and _follows(_BEFORE_MONTH, text, run))
+        return pointed or bool(named and follows(_BEFORE_MONTH, text, run))
     if phrase.unit in (Grain.SECOND, Grain.MINUTE):
         return False
     if phrase.unit is Grain.WEEKEND and phrase.definite:
@@ -161,30 +240,14 @@ def _clear_name(text: str, run: TermSequence) -> bool:
     return pointed or phrase.direction is not None or phrase.days_from_today is not None
 
 
-def _look_alike(text: str, run: TermSequence) -> bool:
-    """What is no time even when it is tagged: "may", "Dr. May", ages, fractions, versions."""
-    phrase, words = run.phrase, text[run.start : run.end]
-    if phrase.amounts:
-        return words.endswith(("old", "-quarters")) or bool(_AGE.match(text, run.end))
-    if words == "Day":
-        return True  # the end of a name that the grammar cannot date, such as Founders Day
-    if phrase.unit is Grain.DECADE and phrase.short_year is not None:
-        return bool(_follows(_OWNER, text, run))
-    if _COMMON_WORD.search(words) and not (phrase.names_year or phrase.clock):
-        return True
-    if phrase.division and words.isalpha():
-        return bool(_follows(_TITLE, text, run))
-    if phrase.division and phrase.day is not None and not re.search("[a-zA-Z]", words):
-        version = phrase.short_year is not None and not re.match(r"\d+/|\d\d\D\d\d", words)
-        no_date = phrase.division.number > 12 or phrase.day > 31
-        return version or no_date or bool(_follows(_NUMBERING, text, run))
-    return False
-
-
-def _hedged(text: str, run: TermSequence) -> Span:
-    """TimeML takes "nearly" into "nearly four years"."""
-    hedge = _follows(_HEDGE, text, run) if run.phrase.amounts else None
-    return hedge.start() if hedge else run.start, run.end
+def _spans_of(text: str, run: TermSequence) -> list[Span]:
+    """TimeML takes "nearly" into "nearly four years". "In 6-8 weeks" has two ends."""
+    if not run.phrase.amounts:
+        return [(run.start, run.end)]
+    if (spread := _SPREAD.match(text, run.start)) and text.endswith(" in ", 0, run.start):
+        return [spread.span(1), (spread.end(), run.end)]
+    hedge = follows(_HEDGE, text, run)
+    return [(hedge.start() if hedge else run.start, run.end)]
 
 
 def _readable(text: str, start: int, end: int) -> Span | None:
@@ -193,4 +256,7 @@ def _readable(text: str, start: int, end: int) -> Span | None:
     words = text[start:end].rstrip(' \n,.;:)"')
     # The grammar passed over these words where they stand, as it does "soon" in "soon after".
     refused = any("reference" in term.slots for term in scan(words))
+    if words.isdigit():
+        cued = _BEFORE_YEAR.search(text, max(start - 24, 0), start)
+        refused = not cued or bool(QUANTITY.match(text, start + len(words)))
     return (start, start + len(words)) if parse(words).has_content and not refused else None

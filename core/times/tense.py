@@ -32,6 +32,8 @@ _FAR_WORDS = 9
 _BREAK = re.compile(
     r"[.!?](?<![A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\.m\.)(?<!Mrs\.)(?<!Inc\.)(?<!Corp\.)(?<!Gen\.)"
     r"(?<!Sen\.)(?<!Rep\.)(?<!Gov\.)(?<!Prof\.)['\")]*\s+(?=['\"`(]*[A-Z])|\n\s*\n"
+    # A list item, a row, a log's line and a labelled field each stand alone.
+    r"|\n(?= {0,8}(?:[-*#|\u2022]|\d[\d/.-]{0,9}[:)]|[A-Z][\w /]{0,24}:))"
 )
 _IRREGULAR = (
     "was|were|had|did|been|said|told|began|begun|came|went|took|gave|made|met|left|fell|rose|won"

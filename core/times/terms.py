@@ -1,4 +1,4 @@
-"""The grammar's terms: each is a pattern, with the slots of a ``Phrase`` that it fills.
+"""List the grammar's terms: each is a pattern, with the slots of a ``Phrase`` that it fills.
 
 The first pattern that matches wins, so longer forms stand before their parts. Patterns ignore
 case, and a space in one stands for any short run of white space.
@@ -21,6 +21,7 @@ from timeloom.core.times.slots import (
     clock_slots,
     date_slots,
     division_slots,
+    fiscal_slots,
     frequency_slots,
     month_slots,
     nth_slots,
@@ -47,13 +48,16 @@ _UNIT = any_of([*UNITS, "fortnight"])
 _PLURAL = rf"(?:centuries|millennia|{_UNIT}s)"
 _ANY_UNIT = rf"(?:{_PLURAL}|{_UNIT}|{any_of(SHORT_UNITS)}s?)"
 _KIND = r"(?:(?:more|further|full|whole|straight|consecutive|successive|long|short|additional|extra"
-_KIND += r"|business|working|trading|calendar|fiscal|financial) )?"
+_KIND += r"|business|working|trading|calendar|fiscal|financial|court|clear) )?"
+# One word may describe a counted unit, as in "two bloody weeks".
+_DESCRIBED = r"(?:(?:[a-z]{3,12}(?:y|al|ful|ous|ive|less|ent)|hard|lost|tense) (?=\w+s\b))?"
 _FEW = r"(?:(?:a )?few|several|many|some|(?:tens|dozens|hundreds|thousands|millions) of)"
-_DAY = rf"(?:{ORDINAL}|\d\d?(?![:.,]\d\d\b|,\d{{3}}\b|%| ?[ap]\.?m\b))"
+_DAY = rf"(?:{ORDINAL}|\d\d?(?![:.,]\d\d\b|,\d{{3}}\b|%| ?[ap]\.?m\b)|{SMALL}(?=[.,;]))"
 _ZONE_NAME = (
     r"(?:(?:utc|gmt)(?: ?[+-]\d\d?(?::?\d\d)?)?|[ecmp][sd]?t|bst|[cew]es?t|ist|jst|kst|msk|sgt|hkt"
     r"|a[ecw][sd]t|nz[sd]t|ak[sd]t|hst|sast|local(?: time)?"
-    r"|(?:eastern|central|pacific|mountain)(?: standard| daylight)? time)\b"
+    r"|(?:eastern|central|pacific|mountain)(?: standard| daylight)? time"
+    r"|(?-i:[A-Z][a-z]{3,12}) time)\b"
 )
 _ZONE = rf"(?: ?{_ZONE_NAME}| ?\({_ZONE_NAME}\))"
 _MERIDIEM = r"([ap])(?:\. ?m\b\.?|m)"
@@ -66,7 +70,11 @@ _ACCOUNTING = r"(?:fiscal|financial|calendar)"
 _WHICH_HALF = r"(?:first|second|1st|2nd|last|latter)"
 _NOT_A_YEAR = r"(?:'?\d+0'?s|\w+ties|(?:\w+[- ])?century|decade|month|week)\b"
 _TIMES = rf"(once|twice|thrice|(?:\d\d?|{SMALL})(?: times| ?x))"
+_IN_PART = (
+    r"(?:(?:in the|this|that) (?:morning|afternoon|evening)|(?:at|last|that) night|tonight)\b"
+)
 _POST_OP = r"post-? ?op(?:erative)?"
+_DOSES = {"bid": "2", "tid": "3", "tds": "3", "qid": "4", "qds": "4"}
 _ADVERBS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week"}
 _ADVERBS |= {"fortnightly": "fortnight", "monthly": "month", "quarterly": "quarter"}
 _ADVERBS |= {"yearly": "year", "annually": "year", "annual": "year"}
@@ -75,6 +83,16 @@ _ADVERBS |= {"yearly": "year", "annually": "year", "annual": "year"}
 _STAMPS: list[Term] = [
     (rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?)(?:[t_]{_HMS}{_OFFSET})?(?![-/.]\d)", zoned(date_slots)),
     (r"(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)?z?", date_slots),
+    (rf"(\d{{4}})[-/]({_MONTH})[-/](\d\d?)", date_slots),
+    (rf"({_MONTH})[-/](\d\d?)[-/](\d{{4}})", lambda m, d, year: date_slots(year, m, d)),
+    (
+        rf"({_MONTH}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)(?:[-/]?| (?=\d{{4}}\.\d))"
+        r"((?:19|20)\d\d)",
+        lambda month, year: month_slots(month) | year_slots(year),
+    ),
+    (r"((?:19|20)\d\d)[- ]?(q[1-4]|h[12])", lambda year, part: fiscal_slots(part, year)),
+    (r"(q[1-4]|h[12])(?:[-/']| ?(?:fy|cy) ?'?| ')(\d{4}|\d\d)", fiscal_slots),
+    (r"([1-4]q|(?-i:[12]H))(?: ?(?:fy)?'?(?=\d{4})|fy|')?(\d{4}|\d\d)", fiscal_slots),
     (r"(\d{4}-w\d\d(?:-[1-7])?)", lambda week: {"literal": week.upper()}),
     (
         rf"(\d\d?)[-/]?({_MONTH})[-/]?(\d{{4}}|\d\d)(?::{_HMS}{_OFFSET})?",
@@ -90,6 +108,8 @@ _STAMPS: list[Term] = [
         r"(?!-\d| (?:season|campaign|(?:\w+ )?year))",
         lambda year, month: month_slots(month) | year_slots(year),
     ),
+    (r"(\d\d?)/52", lambda count: amounts_slots(int(count), "week")),
+    (r"(?<!/)([0-3]?\d)/([0-3]?\d)(?![/%]|\.\d)", numeric_date_slots),
 ]
 _CLOCKS: list[Term] = [
     (rf"(\d\d?|{SMALL})(?:[:.](\d\d)(?::(\d\d))?)? ?{_MERIDIEM}({_ZONE})?", zoned(clock_slots)),
@@ -107,20 +127,30 @@ _CLOCKS: list[Term] = [
         spoken_clock_slots,
     ),
     (
-        rf"(\d\d?|{SMALL})(?: o'clock|(?= in the (?:morning|afternoon|evening)| at night))",
+        rf"(\d\d?|{SMALL})(?: o'clock|(?= {_IN_PART}))",
+        lambda hour: clock_slots(hour, None, None, None),
+    ),
+    (r"(0\d|2[23])([0-5]\d)()(?![.,]\d|%)(?:h|z)?", stamp_slots),
+    (r"([01]?\d|2[0-3])h([0-5]\d)()", stamp_slots),
+    (
+        r"(?:(?<=night\sat\s)|(?<=ning\sat\s)|(?<=noon\sat\s))"
+        rf"(1[0-2]|\d|{SMALL})(?=[.,;](?!\d)| and| when|\Z)",
         lambda hour: clock_slots(hour, None, None, None),
     ),
     (rf"(?:12 )?(?:noon|midday){_ZONE}?", {"clock": Clock(12)}),
     (rf"(?:12 )?midnight{_ZONE}?", {"clock": Clock(24)}),
 ]
 _COUNTS: list[Term] = [
-    (rf"(?:pod|{_POST_OP} day) ?[#-]?(\d{{1,3}}|{SMALL})", lambda n: numbered_slots("surgery", n)),
+    (
+        rf"(?:pod|{_POST_OP} day) ?[#-]? ?(\d{{1,3}}|{SMALL})",
+        lambda n: numbered_slots("surgery", n),
+    ),
     (rf"{_POST_OP} (week|month) (\d{{1,3}})", lambda unit, n: numbered_slots("surgery", n, unit)),
     (rf"({ORDINAL}) {_POST_OP} (day|week|month)", lambda *g: numbered_slots("surgery", *g)),
     (rf"day (\d{{1,3}}|{SMALL}) of life", lambda n: numbered_slots("birth", n)),
     (rf"(?:day of life|dol) #?(\d{{1,3}}|{SMALL})", lambda n: numbered_slots("birth", n)),
     (
-        rf"(?:(?:hospital(?:i[sz]ation)? )?day #?|hd ?#?|d )(\d{{1,3}}|{SMALL})"
+        rf"(?:(?:hospital(?:i[sz]ation)? )?day #? ?|hd ?#? ?|d )(\d{{1,3}}|{SMALL})"
         rf"(?![,:.]\d| {_PLURAL})",
         lambda n: numbered_slots("admission", n),
     ),
@@ -144,7 +174,7 @@ _COUNTS: list[Term] = [
 _DATES: list[Term] = [
     *[(f"(?:{pattern})", {"holiday": pattern}) for pattern in HOLIDAYS],
     (
-        rf"({ORDINAL}|last|final) ({_WEEKDAY}|day|weekend|week)"
+        rf"({ORDINAL}(?! day of {_MONTH})|last|final) ({_WEEKDAY}|day|weekend|week)"
         rf"(?= (?:of|in) (?:{_MONTH}|\d{{4}})\b)",
         nth_slots,
     ),
@@ -152,6 +182,8 @@ _DATES: list[Term] = [
         rf"({_MONTH}) (?:the )?({_DAY})(?![- ]{_ANY_UNIT}\b)",
         lambda m, d: date_slots(None, m, d),
     ),
+    (rf"(?:this )?({ORDINAL}) day of ({_MONTH})", lambda d, m: date_slots(None, m, d)),
+    (rf"(\d\d?)\. ({_MONTH})(?=,| \d{{4}})", lambda d, m: date_slots(None, m, d)),
     (rf"({ORDINAL}|\d\d?) (?:of )?({_MONTH})", lambda d, m: date_slots(None, m, d)),
     (rf"({_MONTH})", month_slots),
     (rf"({_WEEKDAY})s", lambda name: weekday_slots(name) | {"recurring": True}),
@@ -196,11 +228,29 @@ _AMOUNTS: list[Term] = [
     ),
     (rf"per ({_UNIT})", lambda unit: amounts_slots(1, unit, recurring=True)),
     (rf"every (?:other|second) ({_UNIT})", lambda unit: amounts_slots(2, unit, recurring=True)),
-    (r"q ?(\d\d?) ?h", lambda count: amounts_slots(int(count), "hour", recurring=True)),
+    (
+        r"q\.? ?(?:\d\d?-)?(\d\d?) ?(h|hrs?|hours?|d|days?|wks?|weeks?|mins?)",
+        lambda count, unit: amounts_slots(int(count), unit, recurring=True),
+    ),
+    (
+        r"((?-i:BID|TID|QID|TDS|QDS|QD|QHS|QAM)|tid|qid|qd|qhs|[btq]\.i\.d\.?)",
+        lambda sig: frequency_slots(_DOSES.get(sig.replace(".", ""), "once"), "day"),
+    ),
+    (
+        rf"[x\u00d7] ?(\d{{1,3}}) ?({_ANY_UNIT}|w)",
+        lambda count, unit: amounts_slots(int(count), "wk" if unit == "w" else unit),
+    ),
+    (
+        rf"(?:the )?({_UNIT}) (after next|before last)",
+        lambda unit, way: (
+            amounts_slots(2, unit)
+            | {"direction": Direction.HENCE if way == "after next" else Direction.AGO}
+        ),
+    ),
     (rf"(?:a )?half(?: an?)?[- ]({_UNIT})", lambda unit: amounts_slots(0.5, unit)),
     (r"(?:a )?quarter(?: of an?)?[- ](hour|century)", lambda unit: amounts_slots(0.25, unit)),
     (
-        rf"({CARDINAL}|an?)(?:[- ]and[- ]a[- ]half| 1/2| ?½)[- ]({_ANY_UNIT})",
+        rf"({CARDINAL}|an?)(?:[- ]and[- ](?:a[- ])?half| 1/2| ?½)[- ]({_ANY_UNIT})",
         lambda count, unit: amounts_slots(number(count) + 0.5, unit),
     ),
     (
@@ -215,7 +265,8 @@ _AMOUNTS: list[Term] = [
     (rf"{_FEW}[- ]{_KIND}({_PLURAL}|{_UNIT})", lambda unit: amounts_slots(None, unit)),
     (
         r"(?!(?:19|20)\d\d (?:fiscal )?(?:second|quarter)\b|(?:19|20)\d\d (?:fiscal|financial) )"
-        rf"(?:{CARDINAL}(?: to | or |-(?=\d)))?({CARDINAL})(?:-| |(?<=\d)){_KIND}({_ANY_UNIT})"
+        rf"(?:{CARDINAL}(?: to | or |-(?=\d)))?({CARDINAL})(?: \(\d{{1,4}}\))?"
+        rf"(?:-| |(?<=\d)){_KIND}{_DESCRIBED}({_ANY_UNIT})"
         r"(?:[- ](?:long|old))?",
         lambda count, unit: amounts_slots(number(count), unit),
     ),
@@ -246,7 +297,9 @@ _WORDS: list[Term] = [
     (r"tomorrow", {"days_from_today": 1}),
     (r"tonight", {"days_from_today": 0, "part": "NI"}),
     (r"overnight", {"part": "NI", "pointer": Pointer.LAST}),
-    (r"dawn|daybreak|sunrise|(?:early|small) hours(?= of| on)", {"part": "MO"}),
+    (r"dawn|daybreak|sunrise|(?:early|small)(?: morning)? hours(?= of| on)", {"part": "MO"}),
+    (r"(?:(?<=\d\s)|(?<=this\s)|(?<=day\s))(?-i:AM)", {"part": "MO"}),
+    (r"(?:(?<=\d\s)|(?<=this\s)|(?<=day\s))(?-i:PM)", {"part": "AF"}),
     (r"dusk|sunset|nightfall", {"part": "EV"}),
     (rf"({any_of(_PARTS)})", lambda part: {"part": _PARTS[part]}),
     (rf"({any_of(_PARTS)})s", lambda part: {"part": _PARTS[part], "recurring": True}),
@@ -255,7 +308,10 @@ _WORDS: list[Term] = [
     (r"new year", {"unit": Grain.YEAR, "pointer": Pointer.COMING}),
     (rf"{_KIND}({_UNIT})", unit_slots),
     (r"(?:or so )?ago", {"direction": Direction.AGO}),
-    (r"from (?:now|today)|hence", {"direction": Direction.HENCE}),
+    (
+        rf"from (?:now|today)|from(?= (?:{_WEEKDAY}|tomorrow)(?! to| until| thr))|hence",
+        {"direction": Direction.HENCE},
+    ),
     (
         r"earlier|before(?:hand)?|previously|prior(?! (?:day|week|month|year))",
         {"direction": Direction.EARLIER},
@@ -284,14 +340,16 @@ _WORDS: list[Term] = [
     (r"previous|preceding|prior", {"pointer": Pointer.PREVIOUS}),
     (r"following|subsequent|ensuing", {"pointer": Pointer.FOLLOWING}),
     (r"every|each", {"recurring": True}),
-    (r"early|late|mid|(?:end|start|beginning|middle|close|turn|rest) of", {"edge": True}),
+    (
+        r"early|late|mid|(?:end|start|beginning|middle|close|turn|rest|(?:early|latter) part) of",
+        {"edge": True},
+    ),
     (r"the", {"definite": True}),
 ]
 TERMS = _STAMPS + _CLOCKS + _COUNTS + _DATES + _AMOUNTS + _YEARS + _WORDS
 
 # These are times only when nothing else is in the span and something has marked it as one.
 LAST_RESORTS: list[Term] = [
-    (r"(\d\d?)/(\d\d?)", numeric_date_slots),
     (r"(\d\d?)\.(\d\d)", lambda hour, minute: clock_slots(hour, minute, None, None)),
     (r"(?:the )?(\d\d?(?:st|nd|rd|th))", lambda day: {"day": whole(day)}),
     (r"(\d{3,4})", lambda year: {"year": int(year)}),

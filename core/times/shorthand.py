@@ -1,0 +1,63 @@
+"""Read digits that only their setting explains: "at 1425", "for 3/7"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from timeloom.core.document import Mention
+from timeloom.core.times.calendar import Grain
+from timeloom.core.times.phrase import Amount, Direction, Phrase
+from timeloom.core.times.slots import military_clock
+
+_DIGITS = re.compile(r"(?:(?:about|around|approximately)\s+)?(\d{4})(\s?(?:hours|hrs|h)\b)?")
+_HEDGE = r"(?:(?:about|around|approximately|approx\.?|roughly)\s+)?"
+AT_HOUR = re.compile(rf"(?:\bat\s+|@\s?){_HEDGE}$", re.IGNORECASE)
+_BY_HOUR = re.compile(
+    rf"(?:\b(?:by|until|till|from|between|before|since)\s+{_HEDGE}|\b(?:About|Around)\s+"
+    r"|\d{4}(?:\s?h\w*)?(?:\s+(?:to|and)\s+|\s?-\s?)|\d{4},?\s+)$"
+)
+_LEVEL = re.compile(r"\b(?:stood|valued|priced|put|estimated|peaked|look\w*|U\.S\.|F\.\dd|Id\.),? ")
+_NOUN = re.compile(r"\s+(?:prices|levels|rates|values|of\b|[A-Z][a-z]+ (?:St|Ave|Road|Rd|Dr|Bl))")
+_LINE_START = re.compile(r"(?:\A|\n)[-*|\s]{0,4}$")
+# British wards write three days as 3/7 and three months as 3/12.
+_FRACTION = re.compile(r"(\d\d?)/(7|12)(\s+ago)?")
+LASTING = re.compile(r"\b(?:for|x|over|last|past)\s+$")
+LASTED = re.compile(r"\s+(?:ago|history|hx)\b")
+
+
+def read_shorthand(text: str, times: Sequence[Mention]) -> dict[str, Phrase]:
+    """Give, by id, the phrases of the times that the grammar alone would misread."""
+    found: dict[str, Phrase] = {}
+    digits = {time.id: _DIGITS.fullmatch(text, time.start, time.end) for time in times}
+    # One "0830" shows that the other four-digit numbers of a log are hours too.
+    log = any(each and each[1].startswith("0") for each in digits.values())
+    previous = -9
+    for time in times:
+        before = max(time.start - 32, 0), time.start
+        if (match := digits[time.id]) and (clock := military_clock(int(match[1]))):
+            opens = _LINE_START.search(text, *before)
+            marked = match[2] and (opens or _BY_HOUR.search(text, *before))
+            in_log = log and (opens or re.search(r"(?:/\d\d?,?|by|until) $", text[slice(*before)]))
+            ranged = (
+                text[previous : time.start].strip() in ("-", "to", "and") if previous > 0 else 0
+            )
+            if marked or in_log or ranged or is_hour(text, time.start, time.end):
+                found[time.id] = Phrase(clock=clock)
+            previous = time.end if time.id in found or match[1].startswith("0") else -9
+            continue
+        previous = -9
+        if (part := _FRACTION.fullmatch(text, time.start, time.end)) and (
+            LASTING.search(text, *before) or LASTED.match(text, time.end)
+        ):
+            amount = Amount(int(part[1]), Grain.DAY if part[2] == "7" else Grain.MONTH)
+            ago = Direction.AGO if text.startswith(" ago", time.end) else None
+            found[time.id] = Phrase(amounts=(amount,), direction=ago)
+    return found
+
+
+def is_hour(text: str, start: int, end: int) -> bool:
+    """Tell whether four digits follow "at" as an hour does, and not as a level or an address."""
+    before = max(start - 32, 0), start
+    at = AT_HOUR.search(text, *before)
+    return bool(at and not _LEVEL.search(text, *before) and not _NOUN.match(text, end))
