@@ -1,4 +1,4 @@
-"""The events that case reports count from: admission, surgery, discharge, diagnosis and birth."""
+"""Track what case reports count from: admission, surgery, discharge, diagnosis and birth."""
 
 from __future__ import annotations
 
@@ -10,21 +10,28 @@ from typing import NamedTuple
 
 from timeloom.core.document import Mention
 from timeloom.core.times.calendar import Grain, Period
-from timeloom.core.times.offsets import Offset, Place
-from timeloom.core.times.phrase import Direction
+from timeloom.core.times.offsets import Offset, Place, count_from
+from timeloom.core.times.phrase import Amount, Count, Direction, Phrase
 from timeloom.core.times.tense import sentence_around
 
-_OPERATION = r"surgery|operation|resection|transplant(?:ation)?|\w{2,20}(?:ectomy|otomy|plasty)"
+_OPERATION = r"surgery|operation|resection|transplant(?:ation)?|\w{2,20}(?:ectomy|o[s]?tomy|plasty)"
+# Operations as a ward's notes name them, with no verb.
+_TERSE = (
+    r"[Ll]ap(?:aroscopic)? \w+|[Ee]x[- ]?lap|ORIF|CABG|T[HK][AR]|[AM]VR|(?:to|in) (?:the )?(?:OR"
+    r"|theatre)"
+)
 # For each anchor: the nouns that count from it, and the wording that tells of it happening.
 _ANCHORS = {
     "admission": (
         r"(?:re)?admission|presentation|presenting|hospitali[sz]ation|being admitted",
         r"(?<=was )(?:re)?admitted|(?:re)?admitted(?= to (?:the|our|a|hospital)\b| with| for)"
-        r"|hospitali[sz]ed|presented(?= to| with| at)",
+        r"|hospitali[sz]ed|presented(?= to| with| at| on)|Admitted|admitted(?= on| \d)",
     ),
     "surgery": (
         rf"{_OPERATION}|procedure|op|operative(?:ly)?",
-        rf"underwent(?: [\w-]{{1,30}}){{0,4}}? (?:{_OPERATION})|(?:{_OPERATION})(?= was performed)",
+        rf"underwent(?: [\w-]{{1,30}}){{0,4}}? (?:{_OPERATION})|(?:{_OPERATION})(?= was performed"
+        rf"| on \w+ ?\d| \d\d?/)"
+        rf"|(?<=had )(?:an? |her |his )?(?:\w+ ){{0,2}}(?:{_OPERATION})(?= on)|{_TERSE}",
     ),
     "discharge": (r"discharge|being discharged", r"discharged"),
     "diagnosis": (r"diagnosis", r"diagnosed"),
@@ -32,14 +39,29 @@ _ANCHORS = {
 }
 _NOUNS = "|".join(f"(?P<{name}>{nouns})" for name, (nouns, _) in _ANCHORS.items())
 _LINK = re.compile(
-    r"\b(?:(?P<before>before|prior\s+to)\s+|(?P<after>after|following(?!\s+(?:day|week|month|year)))"
-    r"\s+|post[\s-]?|of\s+(?=(?:h(?:is|er)\s+)?(?:hospitali|admission)))(?:(?:the|his|her|their)\s+)?"
+    r"\b(?:(?P<before>before|prior\s+to)\s+|(?P<after>after|following(?!\s+(?:day|week|month"
+    r"|year)))"
+    r"\s+|post[\s-]?|of\s+(?=(?:h(?:is|er)\s+)?(?:hospitali|admission)))(?:(?:the|his|her"
+    r"|their)\s+)?"
     rf"(?:(?:initial|first|hospital|current|index)\s+)?(?:(?:{_NOUNS})\b|(?=\w)(?!th(?:is|at)\b))",
     re.IGNORECASE,
 )
 _TELLING = re.compile(
     r"\b(?:" + "|".join(f"(?P<{name}>{verbs})" for name, (_, verbs) in _ANCHORS.items()) + r")\b"
 )
+_LABEL = re.compile(
+    r"(?:(?P<admission>admi(?:t|tted|ssion)|doa)|(?P<discharge>discharged?|d/c)"
+    r"|(?P<surgery>surgery|operation|procedure)|(?P<birth>birth|dob|d\.o\.b\.?))"
+    r"(?: date(?:/time)?\W{1,8}|[* ]{0,3}[:|]\W{0,8})$",
+    re.IGNORECASE,
+)
+_BESIDE = re.compile(r"[ ,:(/-]{1,3}")
+
+
+def labelled_anchor(text: str, start: int) -> str | None:
+    """Name the anchor that a form's label gives to the date at an offset: "Admit date: "."""
+    label = _LABEL.search(text, max(start - 32, 0), start)
+    return label.lastgroup if label else None
 
 
 class AnchorLink(NamedTuple):
@@ -69,6 +91,8 @@ class Anchors:
         self._events = events
         self._untold = deque(_TELLING.finditer(text))
         self._places: dict[str, Place] = {}
+        self._labelled: set[str] = set()
+        self._last_day: tuple[Place, int] | None = None
 
     def __getitem__(self, name: str) -> Place:
         return self._places.get(name) or Offset(name)
@@ -81,13 +105,19 @@ class Anchors:
             while self._untold and self._untold[0].start() < left:
                 telling = self._untold.popleft()
                 # To present and to be admitted are one event, but each operation is a new one.
-                if telling.lastgroup not in self._places or telling.lastgroup == "surgery":
+                name = telling.lastgroup
+                if name not in self._places or (name == "surgery" and name not in self._labelled):
                     latest = self._start_afresh(telling)
         return latest
 
-    def date(self, time: Mention, found: Place) -> None:
-        """An anchor told of in a time's own clause happened then."""
+    def date(self, time: Mention, found: Place, count: Count | None) -> None:
+        """Date the anchors that a time's label or its own clause tells of."""
         self.pass_to(time)
+        is_day = isinstance(found, Period) and found.grain <= Grain.DAY
+        if is_day and (label := labelled_anchor(self._text, time.start)):
+            self._places[label] = found
+            self._labelled.add(label)
+        self._last_day = (found, time.end) if is_day and not count else None
         if not self._untold:
             return
         _, right = sentence_around(self._text, time.start, time.end)
@@ -97,6 +127,8 @@ class Anchors:
                 return
             telling = self._untold.popleft()
             name = telling.lastgroup or ""
+            if name in self._labelled or (count and count.anchor == name and name in self._places):
+                continue
             if isinstance(found, Offset) and found.anchor == name:
                 if name not in self._places:
                     self._start_afresh(telling)
@@ -106,6 +138,14 @@ class Anchors:
                 self._places[name] = found
             else:
                 self._start_afresh(telling)
+
+    def reckon(self, time: Mention, count: Count) -> None:
+        """Work back to an anchor from a count that stands beside its date: "3/16 (POD 2)"."""
+        if self._last_day and count.unit is Grain.DAY:
+            day, end = self._last_day
+            back = Phrase(amounts=(Amount(count.elapsed, Grain.DAY),), direction=Direction.EARLIER)
+            if _BESIDE.fullmatch(self._text, end, time.start) and (found := count_from(day, back)):
+                self._places[count.anchor] = found
 
     def _start_afresh(self, telling: re.Match[str]) -> Offset:
         name = telling.lastgroup or ""

@@ -26,8 +26,10 @@ _IN_FUTURE = re.compile(
 )
 # An order in a plan has no verb to show its tense: "Repeat scan in 6 weeks".
 _APPOINTMENT = re.compile(
-    r"(?:(?:^|[.:;\n]\s{0,3}-?\s?|\b(?:to|please|should) )(?i:follow[- ]?up|f/u|return|repeat|recheck|review"
-    r"|rtc|see|reassess|\w+scopy)\b)(?:(?!\b(?:was|were|had|\w+ed)\b)[^.;\n])*\sin\s+(?:\d+(?:-| to ))?$"
+    r"(?:(?:^|[.:;\n]\s{0,3}-?\s?|\b(?:to|please|should) )(?i:follow[- ]?up|f/u|return|repeat"
+    r"|recheck|review"
+    r"|rtc|see|reassess|\w+scopy)\b)(?:(?!\b(?:was|were|had|\w+ed)\b)[^.;\n])*\sin\s+(?:\d+(?:-"
+    r"| to ))?$"
 )
 _ENDED = re.compile(r"\s+(?:end(?:ed|ing)\b|to(?=\s+[A-Z]))")
 _SAME_DAY = re.compile(r",?\s*(?:on\s+|\(\s*)?")
@@ -103,7 +105,7 @@ def _is_stretch(text: str, time: Mention, phrase: Phrase) -> bool:
 def _of_amount(text: str, time: Mention, phrase: Phrase) -> Usage:
     before = max(time.start - 16, 0), time.start
     length = Phrase(amounts=phrase.amounts)
-    if phrase.direction is Direction.AGO:
+    if phrase.direction in (Direction.AGO, Direction.HENCE):
         return Usage(phrase)
     lasts = _THROUGHOUT.search(text, *before) or _THROUGHOUT.match(
         time.text.partition(" ")[0] + " "

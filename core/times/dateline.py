@@ -1,11 +1,13 @@
-"""Finds the date that a text gives for itself, in a dateline, a byline or a header."""
+"""Find the date that a text gives for itself, in a dateline, a byline or a header."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 from timeloom.core.text.sentences import plain
+from timeloom.core.times.anchors import labelled_anchor
 from timeloom.core.times.dates import Viewpoint, place
 from timeloom.core.times.joining import runs
 from timeloom.core.times.phrase import Phrase
@@ -15,13 +17,34 @@ _LABEL = re.compile(
     r"(?:^|[|\u00b7\u2022]|\s\s)\W{0,3}"
     r"(?:(?:first |last )?(?:published|posted|updated|filed|issued|sent|written|modified)"
     r"(?: on| at)?|(?:(?:report|note|release|document|visit|publication) )?dated?"
-    r"|date of (?:report|note|service|visit|issue)|for immediate release)\W{0,5}$",
+    r"|date of (?:report|note|service|visit|issue|letter)|for immediate release)\W{0,5}$",
     re.IGNORECASE,
 )
 # A place, an agency or a byline: names only, since any other word makes it a sentence.
 _NAMES = re.compile(r"\W*(?:[A-Z][\w.'/]*[\s,()|\u00b7\u2014-]+){0,8}")
 _OTHER_DATE = re.compile(r"\b(?:On|In|Since|From|Until|Before|After|Born|Died|Due|DOB)\b")
+_NEXT_ENTRY = re.compile(r"\n[-*#|\[ ]{0,8}(?:\d{1,4}[-/ ]\w|[A-Z][a-z]{2,8} \d)")
 _CLOSE = re.compile(r"\s*(?:\)?\s*(?:\(|/\w|[\u2014|\u00b7_]|-+\s(?!\d))|[).]?\s*$)")
+
+
+class OwnDate(NamedTuple):
+    """The date that stands in for a missing document date."""
+
+    value: str
+    is_admission: bool
+
+
+def find_own_date(text: str, day_first: bool = False) -> OwnDate | None:
+    """Find a text's dateline, or else the labelled date of the admission that it tells of."""
+    if value := find_dateline(text, day_first):
+        return OwnDate(value, is_admission=False)
+    head = plain(text[:_HEAD])
+    for start, _, phrase in runs(head):
+        full = phrase.names_year and phrase.division and phrase.day
+        if full and labelled_anchor(head, start) == "admission":
+            value = _day(phrase.swapped() if day_first else phrase)
+            return OwnDate(value, is_admission=True) if value else None
+    return None
 
 
 def find_dateline(text: str, day_first: bool = False) -> str | None:
@@ -32,7 +55,12 @@ def find_dateline(text: str, day_first: bool = False) -> str | None:
             continue
         above, _, before = head[:start].rpartition("\n")
         after = head[end:].partition("\n")[0]
-        if _LABEL.search(before[-60:]) or (_is_header(above) and _set_apart(before, after)):
+        if labelled_anchor(head, start):
+            continue
+        # The first of several dated entries dates only itself.
+        first_entry = not re.search(r"[A-Za-z]", before) and _NEXT_ENTRY.search(head, end)
+        heads = _is_header(above) and _set_apart(before, after) and not first_entry
+        if _LABEL.search(before[-60:]) or heads:
             return _day(phrase.swapped() if day_first else phrase)
     return None
 

@@ -101,7 +101,7 @@ def _joins(text: str, run: list[TermMatch], term: TermMatch) -> bool:
     if joiner == "." and not (last == {"weekday"} and run[-1].end - run[-1].start < 6):
         return False
     if not content:
-        return not joiner and "direction" not in new
+        return not joiner and ("direction" not in new or "amounts" in new)
     if content == {"direction"}:
         opens = text[run[0].start : run[0].end].lower() in ("earlier", "later")
         return opens and joiner in ("", "in", "on") and not new & {"amounts", "reference", *_YEARS}

@@ -26,7 +26,8 @@ QUANTITY = re.compile(
 _TITLE = after(r"(?:Dr|Mr|Mrs|Ms|Miss|Prof|Sir|Lady|Lord|Minister)\.?")
 _VERSION = after(r"(?:v|ver|version|release|build|section|no|ip)\.?")
 _NUMBERING = re.compile(
-    r"(?:[§¶#]\s*|\b(?:(?i:flight|room|suite|route|unit|sections?|rule|article|form|no\.|nos\.|number"
+    r"(?:[§¶#]\s*|\b(?:(?i:flight|room|suite|route|unit|sections?|rule|article|form|no\.|nos\."
+    r"|number"
     r"|page|pp?\.|port|pid|id|ext\.?|box|exhibit|ex\.|dkt\.|ecf|resolution|order|model|version"
     r"|ticket|error|code|sec\.)|Bill|Title|ISO|RFC|IEEE|Windows|U\.S\.C\.|C\.F\.R\.|Stat\."
     r"|[FP]\.\s?\dd|S\.\s?Ct\.|\d+ U\.S\.|WL)\s+|\b[A-Z]{2,6}-|\d{3}-)$"
@@ -97,7 +98,7 @@ def is_look_alike(text: str, run: TermSequence) -> bool:
 
 
 def _numbers_something(text: str, run: TermSequence) -> bool:
-    """Whether four digits number a flight or a section, or are the year of a statute or a source."""
+    """Whether four digits number a flight or a section, or date a statute or a source."""
     if follows(_NUMBERING, text, run) or follows(_STATUTE, text, run):
         return True
     closes = text[run.end : run.end + 1] in (")", ";", ",", ":")

@@ -1,4 +1,4 @@
-"""Gives each time mention of a document its TIMEX3 type and value."""
+"""Give each time mention of a document its TIMEX3 type and value."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from timeloom.core.text.sentences import plain
 from timeloom.core.times.attributes import attributes_of
 from timeloom.core.times.calendar import Period, dated_period, value_seconds
 from timeloom.core.times.context import Usage, usages
-from timeloom.core.times.dateline import find_dateline
+from timeloom.core.times.dateline import OwnDate
 from timeloom.core.times.lengths import deep_past_value, duration_value, set_value
 from timeloom.core.times.offsets import Offset, Place
 from timeloom.core.times.phrase import Direction, Phrase
@@ -46,14 +46,16 @@ def resolve_times(document: Document, day_first: bool = False, reference: str = 
     """Fill in the type and value of every time that has no value, and note what stays open.
 
     A time that counts from an undated event gets ``extra["relative"]``, and a date such as
-    03/04/2020 gets both of its readings in ``extra["ambiguous"]``, the chosen one first.
+    03/04/2020 gets both of its readings in ``extra["ambiguous"]``, the chosen one first. The start
+    of a range gets the id of its end in ``extra["range_end"]``. ``reference`` is "news" to read
+    dates with no year from the document's date, or "history" to read them from the last date told.
     """
     if not document.times:
         return document
     text = plain(document.text)
     times = sorted(document.times, key=lambda time: time.start)
     used = usages(text, times)
-    story = ReferenceTracker(document, text, used, reference)
+    story = ReferenceTracker(document, text, used, reference, day_first)
     resolved: dict[str, Mention] = {}
     doubts: dict[Doubt, list[str]] = {}
     for time, usage in zip(times, used, strict=True):
@@ -72,7 +74,7 @@ def resolve_times(document: Document, day_first: bool = False, reference: str = 
     for (first, second), usage in zip(pairwise(times), used[1:], strict=True):
         resolved[first.id] = _ranged(resolved[first.id], resolved[second.id], usage.ends_range)
     mentions = tuple(resolved.get(mention.id, mention) for mention in document.mentions)
-    return replace(document, mentions=mentions, notes=_notes(document, doubts, day_first))
+    return replace(document, mentions=mentions, notes=_notes(document, doubts, story.own_date))
 
 
 def _ranged(first: Mention, second: Mention, worded: bool) -> Mention:
@@ -150,7 +152,9 @@ def _type_of(value: str) -> str:
     return "TIME" if re.search(r"(?:^|[\dX])T", value) else "DATE"
 
 
-def _notes(document: Document, doubts: dict[Doubt, list[str]], day_first: bool) -> tuple[str, ...]:
+def _notes(
+    document: Document, doubts: dict[Doubt, list[str]], own: OwnDate | None
+) -> tuple[str, ...]:
     """The document's other notes, then ours, each once however often it is resolved."""
     # A resolved time is not read again, so the note on an ambiguous one must outlive this call.
     ambiguity = (Doubt.MONTH_FIRST, Doubt.DAY_FIRST)
@@ -161,8 +165,11 @@ def _notes(document: Document, doubts: dict[Doubt, list[str]], day_first: bool) 
         distinct = list(dict.fromkeys(" ".join(text[:60].split()) for text in texts))
         quoted = ", ".join(f'"{text}"' for text in distinct[:_QUOTED])
         more = f" and {len(distinct) - _QUOTED:,} more" if len(distinct) > _QUOTED else ""
-        note = doubt.value.format(quoted + more)
-        if doubt is Doubt.NO_DATE and (offer := find_dateline(document.text, day_first)):
-            note += f" Its dateline suggests {offer}: give that as the date to resolve them."
-        notes.append(note)
-    return tuple(notes)
+        notes.append(doubt.value.format(quoted + more))
+    if own:
+        source = "date of admission" if own.is_admission else "own date"
+        notes.append(
+            f"No date was given, so times are read from the text's {source}, {own.value}. "
+            "Give a date to use another."
+        )
+    return tuple(dict.fromkeys(notes))

@@ -39,7 +39,8 @@ _YEAR_SPAN = re.compile(r" ?- ?(?:1\d{3}|20\d\d|present)\b(?![- ]?(?:m[gl]?|k[gm
 _SPREAD = re.compile(r"(\d\d?)(?:-| to )(?=\d)")
 # What the grammar has no term for: "on the 20th", "in 476".
 _BARE = re.compile(
-    r"\b(?:[Oo]n|[Bb]y|[Uu]ntil) (the \d\d?(?:st|nd|rd|th))(?=[,.;]| (?:and|at|he|she|they|the|we)\b)"
+    r"\b(?:[Oo]n|[Bb]y|[Uu]ntil) (the \d\d?(?:st|nd|rd|th))(?=[,.;]| (?:and|at|he|she|they|the"
+    r"|we)\b)"
     r"|\bIn ([1-9]\d\d)(?=, [A-Za-z]| (?:he|she|they|the)\b)"
 )
 _CLEAR_REFERENCES = ("now", "right now", "currently", "recently", "the future")
@@ -162,7 +163,11 @@ def _clear_short_date(text: str, run: TermSequence) -> bool:
 def _clear_clock(text: str, run: TermSequence) -> bool:
     """Bare digits may be a ratio or a verse, and a bare "noon" a title."""
     words = text[run.start : run.end]
-    if run.phrase.names_date or re.search(r"\d\s?\(?[a-zA-Z]|o'clock|:\d\d:|^\d\d:\d\d$", words):
+    if (
+        run.phrase.names_date
+        or run.phrase.part
+        or re.search(r"\d\s?\(?[a-zA-Z]|o'clock|:\d\d:|^\d\d:\d\d$", words)
+    ):
         return not re.fullmatch(r"\d\d:\d\d", words) or run.phrase.hour < 24
     if words.isdigit():
         cued = words[0] == "0" and follows(_BEFORE_CLOCK, text, run)

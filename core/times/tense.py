@@ -20,6 +20,8 @@ class Tense(Enum):
     FUTURE = (1000, 1)
     # Not a verb's tense: a story told in order moves on, and only seldom looks back.
     ONWARD = (4, 1)
+    # Histories tell one strand after another, so a month may well lie some way back.
+    NEARBY = (1.2, 1)
 
     def cost(self, days: float) -> float:
         behind, ahead = self.value

@@ -241,7 +241,7 @@ _AMOUNTS: list[Term] = [
         lambda count, unit: amounts_slots(int(count), "wk" if unit == "w" else unit),
     ),
     (
-        rf"(?:the )?({_UNIT}) (after next|before last)",
+        rf"({_UNIT}) (after next|before last)",
         lambda unit, way: (
             amounts_slots(2, unit)
             | {"direction": Direction.HENCE if way == "after next" else Direction.AGO}

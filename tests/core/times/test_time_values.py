@@ -97,7 +97,7 @@ def table(rows):
 
 
 DATES = """
-2024-03-07 = 2024-03-07; 2024/03/07 = 2024-03-07; 07-Mar-2024 = 2024-03-07; 7MAR24 = 2024-03-07
+2024-03-07 = 2024-03-07; 2024/03/07 = 2024-03-07; 07-Mar-2024 = 2024-03-07; 7MAR04 = 2004-03-07
 25.12.2019 = 2019-12-25; 6/21/98 = 1998-06-21; 03/2024 = 2024-03; 2024-W10 = 2024-W10
 Sept. 11, 2001 = 2001-09-11; Thursday 28 March = 2013-03-28
 the day before yesterday = 2013-03-20; Friday last week = 2013-03-15; next Friday = 2013-03-29
@@ -241,9 +241,9 @@ def test_without_a_date_relative_times_stay_open_and_say_so():
     assert document.notes == ('Left unresolved, because the document has no date: "last year".',)
 
 
-def test_a_dateline_is_offered_and_not_imposed():
+def test_a_dateline_serves_when_no_date_is_given_and_a_note_says_so():
     document = found("LEEDS, May 14, 2024 (Wire) - The mill closed yesterday.", None)
-    assert (document.date, values(document)) == (None, ["2024-05-14", None])
+    assert (document.date, values(document)) == (None, ["2024-05-14", "2024-05-13"])
     assert "2024-05-14" in document.notes[0]
 
 
