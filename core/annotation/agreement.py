@@ -1,4 +1,4 @@
-"""How far two annotators agree, over one document or many."""
+"""Measure how far two annotators agree, over one document or many."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from timeloom.core.annotation.differences import Comparison
 from timeloom.core.annotation.draft import Draft
+from timeloom.core.annotation.event_dates import own_date_text
 from timeloom.core.annotation.pair_states import PairStates
 from timeloom.core.document import Kind, Mention, Provenance, Relation, TreeEdge
 from timeloom.core.metrics.alignment import Match
@@ -25,26 +26,30 @@ class Agreement:
     event_types: Table
     relations: Table
     edges: Counts
+    dates: Counts
 
 
 def agreement(documents: Iterable[tuple[Draft, Draft]]) -> Agreement:
     spans = {(kind, match): Counts() for kind in Kind for match in Match}
     types: Table = Counter()
     relations: Table = Counter()
-    edges = Counts()
+    edges = dates = Counts()
     for first, second in documents:
         reviewed = PairStates(first).reviewed(), PairStates(second).reviewed()
         for kind, match in spans:
             spans[kind, match] += span_counts(*reviewed, kind, match)
         for item in Comparison({"first": first, "second": second}).opinions:
-            match tuple(item.held.values()):
+            held = item.held.values()
+            match [said for said in held if said and said.provenance is Provenance.PERSON]:
                 case (Mention(kind=Kind.EVENT) as one, Mention() as other):
                     types[one.type, other.type] += 1
+                    if None not in (given := {own_date_text(one), own_date_text(other)}):
+                        dates += Counts.share(len(given) == 1, 1)
                 case (Relation(label=label), Relation(label=other_label)):
                     relations[label, other_label] += 1
-                case (TreeEdge(provenance=Provenance.PERSON), TreeEdge()):
+                case (TreeEdge(), TreeEdge()):
                     edges += Counts.share(not item.differ, 1)
-    return Agreement(spans, types, relations, edges)
+    return Agreement(spans, types, relations, edges, dates)
 
 
 def observed(table: Table) -> float | None:

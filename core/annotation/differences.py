@@ -1,4 +1,4 @@
-"""Several annotators' drafts side by side: where they differ, and what they come to together."""
+"""Compare several annotators' drafts, and merge what they agree on or have settled."""
 
 from __future__ import annotations
 
@@ -9,8 +9,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from timeloom.core.annotation.draft import Decision, Draft, Item, Key, Part, ends, key_of
+from timeloom.core.annotation.event_dates import has_own_date, stored_date, without_date
+from timeloom.core.annotation.facts import DOCUMENT_DATE, Facts, value_text
 from timeloom.core.annotation.pair_states import PairStates
-from timeloom.core.document import DCT, ROOT, Document, Mention, Provenance, Relation, TreeEdge
+from timeloom.core.dating.event_date import with_date
+from timeloom.core.document import DCT, ROOT, Document, Kind, Mention, Provenance, Relation, TreeEdge
 from timeloom.core.metrics.alignment import align_mentions
 
 NOBODY = ""
@@ -26,7 +29,24 @@ class Opinions:
 
     @property
     def differ(self) -> bool:
-        return len({reading(item) for item in self.held.values()}) > 1
+        """An event's date is disputed only among those who have judged it."""
+        held = list(self.held.values())
+        events = [item for item in held if isinstance(item, Mention) and item.kind is Kind.EVENT]
+        if len(events) < len(held):
+            return len(set(map(reading, held))) > 1
+        dates = {value_text(event) for event in events} - {None}
+        return len(dates) > 1 or len({reading(without_date(event)) for event in events}) > 1
+
+    @property
+    def decided(self) -> bool:
+        """False if everyone's opinion is only inferred from their other decisions."""
+        held = self.held.values()
+        return any(item is None or item.provenance is Provenance.PERSON for item in held)
+
+    @property
+    def drop_topic(self) -> str:
+        """Names the ruling that drops this item, or a mention's date, to end a contradiction."""
+        return f"drop {self.topic}"
 
     @cached_property
     def topic(self) -> str:
@@ -40,10 +60,31 @@ class Opinions:
 def reading(item: Item | None) -> tuple[object, ...] | None:
     """The part of an item on which two people can disagree."""
     if isinstance(item, Mention):
-        return item.id, item.start, item.end, item.type, item.value, item.polarity == "NEG"
+        return item.id, item.start, item.end, item.type, value_text(item), item.polarity == "NEG"
     if isinstance(item, Relation):
         return item.source, item.label
     return (item.parent, item.label) if item else None
+
+
+@dataclass(frozen=True)
+class Contradiction:
+    """Decisions that cannot all stand once merged, though nobody need dispute any one of them."""
+
+    members: tuple[tuple[Opinions, Item], ...]
+    involves_date: bool  # the document's date is part of it
+
+
+@dataclass(frozen=True)
+class Merged:
+    """``draft`` leaves out the open differences, and all that takes part in a contradiction."""
+
+    draft: Draft
+    differences: list[Opinions]
+    contradictions: list[Contradiction]
+
+    @property
+    def open(self) -> int:
+        return len(self.differences) + len(self.contradictions)
 
 
 class Comparison:
@@ -75,7 +116,7 @@ class Comparison:
 
     @cached_property
     def differences(self) -> list[Opinions]:
-        return [item for item in self.opinions if item.differ]
+        return [item for item in self.opinions if item.differ and item.decided]
 
     def unsettled(self, rulings: Mapping[str, str]) -> list[Opinions]:
         """The open differences, less those about a mention that was ruled out."""
@@ -92,22 +133,44 @@ class Comparison:
             if item.topic not in rulings and gone.isdisjoint((item.key.first, item.key.second))
         ]
 
-    def consensus(self, rulings: Mapping[str, str]) -> Draft:
+    def merged(self, rulings: Mapping[str, str]) -> Merged:
+        draft = self._undisputed(rulings)
+        facts, opinions = Facts(draft), {item.key: item for item in self.opinions}
+        contradictions = {
+            frozenset(clash): Contradiction(
+                tuple((opinions[k], draft.decisions[k].item) for k in clash if k != DOCUMENT_DATE),
+                DOCUMENT_DATE in clash,
+            )
+            for clash in facts.clashes
+        }
+        decisions = {
+            key: _dropped(made.item) if key in facts.doubted else made
+            for key, made in draft.decisions.items()
+        }
+        sound = replace(draft, decisions=decisions)
+        return Merged(sound, self.unsettled(rulings), list(contradictions.values()))
+
+    def _undisputed(self, rulings: Mapping[str, str]) -> Draft:
         """What nobody disputes, and what was settled. An open difference is left out."""
         decisions: dict[Key, Decision] = {}
         kept = {DCT, ROOT}
         disputed_mentions = False
         for item in self.opinions:
-            chosen = next(iter(item.held.values()))
-            if item.differ:
+            ruled = item.topic in rulings
+            if not (item.decided or ruled):
+                continue
+            chosen = max(item.held.values(), key=_is_dated)
+            if item.differ or ruled:
                 chosen = item.held.get(rulings.get(item.topic, NOBODY))
-                disputed_mentions |= item.key.part is Part.MENTION and item.topic not in rulings
+                disputed_mentions |= item.key.part is Part.MENTION and not ruled
             if isinstance(chosen, Mention):
                 kept.add(chosen.id)
             if chosen is None or not kept.issuperset(ends(chosen)):
                 decisions[item.key] = Decision(self._stand_in(item.key), rejected=True)
-            elif item.differ or any(map(_decided, item.held.values())):
-                decisions[item.key] = Decision(replace(chosen, provenance=Provenance.PERSON))
+            else:
+                chosen = replace(chosen, provenance=Provenance.PERSON)
+                dropped = item.drop_topic in rulings
+                decisions[item.key] = _dropped(chosen) if dropped else Decision(chosen)
         done = any(draft.mentions_complete for draft in self.drafts.values())
         suggestions = self._first.suggestions
         if done or disputed_mentions:
@@ -161,8 +224,15 @@ class Comparison:
         return TreeEdge(key.first, ROOT, "")
 
 
-def _decided(item: Item | None) -> bool:
-    return item is not None and item.provenance is Provenance.PERSON
+def _is_dated(item: Item | None) -> bool:
+    return isinstance(item, Mention) and has_own_date(item)
+
+
+def _dropped(item: Item) -> Decision:
+    """Take a decision out of a contradiction. A mention stays, and loses its date or value."""
+    if isinstance(item, Mention):
+        return Decision(without_date(item))
+    return Decision(item, rejected=True)
 
 
 def _only_mentions(items: list[Item]) -> tuple[Mention, ...]:
@@ -171,6 +241,8 @@ def _only_mentions(items: list[Item]) -> tuple[Mention, ...]:
 
 def _renamed(item: Item, ids: Mapping[str, str]) -> Item:
     if isinstance(item, Mention):
+        if (date := stored_date(item)) and date.source:
+            item = with_date(item, replace(date, source=ids.get(date.source)))
         return replace(item, id=ids[item.id])
     if isinstance(item, Relation):
         return replace(item, source=ids[item.source], target=ids[item.target])

@@ -10,7 +10,9 @@ from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
+from timeloom.core.annotation.event_dates import has_own_date, with_suggested_date
 from timeloom.core.candidates import in_text_order
+from timeloom.core.dating.event_date import EventDate, date_of
 from timeloom.core.document import (
     DCT,
     ROOT,
@@ -80,10 +82,15 @@ def keeping(document: Document, mentions: Iterable[Mention]) -> Document:
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """A rejected item is kept, so that no later run of a model suggests it again."""
+    """A rejected item is kept, so that no later run of a model suggests it again.
+
+    ``typed`` says whether a time's value was typed, and so is never counted again. It is None
+    where that was not recorded: in an imported file, or a project of version 1.
+    """
 
     item: Item
     rejected: bool = False
+    typed: bool | None = None
 
 
 # None withdraws a decision.
@@ -134,9 +141,28 @@ class Draft:
 
     @cached_property
     def mentions(self) -> Mapping[str, Mention]:
-        """The person's mentions and the unreviewed ones, in text order."""
+        """The person's mentions and the unreviewed ones, in text order, with suggested dates."""
         own = [item for item in self.accepted() if isinstance(item, Mention)]
-        return {item.id: item for item in in_text_order(own + self.unreviewed_mentions)}
+        found = {item.id: item for item in in_text_order(own + self.unreviewed_mentions)}
+        for name, event in found.items():
+            if date := self._suggested_date(event):
+                if date.source not in (None, DCT) and date.source not in found:
+                    date = EventDate()  # its time was rejected
+                if date != date_of(event):
+                    found[name] = with_suggested_date(event, date)
+        return found
+
+    @cached_property
+    def undated_events(self) -> list[Mention]:
+        """The events whose date no person has judged."""
+        return [
+            item
+            for item in self.mentions.values()
+            if item.kind is Kind.EVENT and not self.has_own_date(item)
+        ]
+
+    def has_own_date(self, event: Mention) -> bool:
+        return key_of(event) in self.decisions and has_own_date(event)
 
     @cached_property
     def unreviewed_mentions(self) -> list[Mention]:
@@ -164,6 +190,14 @@ class Draft:
 
     def name(self, node: str) -> str:
         return f"“{self.mentions[node].text}”" if node in self.mentions else _NAMES.get(node, node)
+
+    def _suggested_date(self, event: Mention) -> EventDate | None:
+        offered = self.suggestions.by_id.get(event.id)
+        if event.kind is not Kind.EVENT or offered is None or self.has_own_date(event):
+            return None
+        # A date that a person gave in a file, and has since removed, is not offered back.
+        from_file = offered.provenance is Provenance.PERSON and has_own_date(offered)
+        return None if from_file or offered.value else date_of(offered)
 
     def fresh_ids(self) -> dict[Kind, Iterator[str]]:
         """Ids that nothing on the draft has had."""

@@ -1,8 +1,9 @@
-"""What an annotator can do to a draft, and the decisions that each act comes to."""
+"""Turn an annotator's edits into the decisions that they come to."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -18,17 +19,21 @@ from timeloom.core.annotation.draft import (
     ends,
     key_of,
 )
+from timeloom.core.annotation.event_dates import (
+    date_text,
+    with_own_date,
+    without_date,
+    without_suggested_date,
+)
+from timeloom.core.annotation.recount import readings, recounted, typed_times
+from timeloom.core.annotation.typed_values import typed_date, typed_value
+from timeloom.core.dating.event_date import EventDate, date_of
 from timeloom.core.document import DCT, ROOT, Kind, Mention, Provenance, Relation, TreeEdge
 from timeloom.core.relations.algebra import TREE
-from timeloom.core.times.calendar import value_bounds
-from timeloom.core.times.resolve import resolve_times
 from timeloom.core.trees.grammar import DEPENDS_ON, allowed_labels
 
 # Names a mention that has no id yet, by its span.
 _BY_SPAN = re.compile(r"@(\d{1,9})-(\d{1,9})")
-_UNPLACED_VALUE = re.compile(
-    r"PT?[\dX][\dX.A-Z]*|(PAST|PRESENT|FUTURE)_REF|(BC)?[\dX]{2,4}(-[\w:-]+)?|T(\d[\d:]*|MO|AF|EV|NI)"
-)
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class Describe:
-    """Set what is given. An empty ``value`` removes it."""
+    """Set what is given. An empty ``value`` withdraws what was typed, and "none" is no date."""
 
     op: Literal["describe"]
     mention: str
@@ -56,12 +61,21 @@ class Describe:
 
 @dataclass(frozen=True)
 class Judge:
-    """Links and edges read (source, label, target), so accepting one is also how it is set."""
+    """Links and edges read (source, label, target), so accepting one is also how it is set.
+
+    ``dates`` are (event, the suggested date that was shown). To reject one says that the text
+    supports no date. In ``bulk``, what would make a contradiction is not accepted.
+    """
 
     op: Literal["accept", "reject", "withdraw"]
     mentions: tuple[str, ...] = ()
     links: tuple[tuple[str, str, str], ...] = ()
     edges: tuple[tuple[str, str, str], ...] = ()
+    dates: tuple[tuple[str, str | None], ...] = ()
+    bulk: bool = False
+
+    def __len__(self) -> int:
+        return len(self.mentions) + len(self.links) + len(self.edges) + len(self.dates)
 
 
 Edit = Mark | Describe | Judge
@@ -81,7 +95,10 @@ def changes_for(draft: Draft, edit: Edit, *, day_first: bool = False) -> Changes
 
 def edited(draft: Draft, edit: Edit) -> Draft:
     """The draft after an edit, in memory."""
-    changes = changes_for(draft, edit)
+    return recounted(draft, with_changes(draft, changes_for(draft, edit)))
+
+
+def with_changes(draft: Draft, changes: Changes) -> Draft:
     kept = {key: made for key, made in draft.decisions.items() if key not in changes}
     made = {key: decision for key, decision in changes.items() if decision}
     return replace(draft, decisions=kept | made, worked_on=True)
@@ -111,10 +128,12 @@ class _Editor:
             usual = draft.scheme.event_types[0] if kind is Kind.EVENT else ""
             base = Mention(next(draft.fresh_ids()[kind]), kind, start, end, edit.text, usual)
         mention = replace(base, start=start, end=end, text=edit.text)
-        if kind is Kind.TIME and not (base.value and (base.text == edit.text or self._own(base))):
-            mention = self._resolved(mention)
+        typed = None
+        if kind is Kind.TIME and not (base.value and base.text == edit.text):
+            typed = base.id in typed_times(draft, self.day_first)
+            mention = mention if typed else self._resolved(mention, replaced)
         self._reject_mentions([m for m in replaced if m is not base])
-        self._put(mention)
+        self._put(mention, typed=typed)
 
     def describe(self, edit: Describe) -> None:
         mention = self._mention(edit.mention)
@@ -125,21 +144,24 @@ class _Editor:
             mention = replace(mention, type=edit.type)
         if edit.negated is not None and is_event:
             mention = replace(mention, polarity="NEG" if edit.negated else "POS")
-        if edit.value is not None:
-            value = edit.value.strip().upper()
-            if value and not value_bounds(value) and not _may_float(value, mention):
-                raise RefusedError(
-                    f"{edit.value!r} is not a date on the calendar. Write 2024, 2024-05, "
-                    "2024-05-14 or 2024-05-14T09:30" + ("." if is_event else ", or P3D for 3 days.")
-                )
-            mention = replace(mention, value=value or None, extra=_own_extra(mention))
-        self._put(mention)
+        if edit.value is None:
+            self._put(mention)
+        elif not edit.value.strip():
+            blank = without_date(mention) if is_event else self._resolved(mention)
+            self._put(blank, typed=None if is_event else False)
+        elif is_event:
+            self._put(with_own_date(mention, typed_date(edit.value, self.day_first)))
+        else:
+            value = typed_value(edit.value, self.day_first)
+            self._put(replace(mention, value=value, extra=_own_extra(mention)), typed=True)
 
     def judge(self, edit: Judge) -> None:
         mentions = [self._mention(name) for name in edit.mentions]
         links = [Relation(self._node(s), self._node(t), label) for s, label, t in edit.links]
         edges = [TreeEdge(self._mention(c).id, self._node(p), label) for c, label, p in edit.edges]
         items: list[Relation | TreeEdge] = [*links, *edges]
+        for name, shown in edit.dates:
+            self._judge_date(edit.op, self._mention(name), shown)
         if edit.op == "withdraw":
             for item in items:
                 self._decide(key_of(item), None)
@@ -153,7 +175,23 @@ class _Editor:
                 # Nobody relates two mentions without holding that they are mentions.
                 mentions += [self.draft.mentions[e] for e in ends(item) if e not in (DCT, ROOT)]
             for accepted in (*mentions, *items):
-                self._put(accepted)
+                if not (isinstance(accepted, Mention) and key_of(accepted) in self.changes):
+                    self._put(accepted)
+
+    def _judge_date(self, op: str, event: Mention, shown: str | None) -> None:
+        if event.kind is not Kind.EVENT:
+            raise RefusedError("Only an event has a date. A time has a value.")
+        date = date_of(event) or EventDate()
+        if op == "withdraw":
+            self._put(without_date(event))
+        elif op == "reject":
+            self._put(with_own_date(event, EventDate()))
+        elif (event.value or date_text(date)) != shown:
+            raise RefusedError(
+                f"The date of {self.draft.name(event.id)} has just changed. Look at it again."
+            )
+        elif not self.draft.has_own_date(event):
+            self._put(event if event.value else with_own_date(event, date))
 
     def _check(self, item: Relation | TreeEdge) -> None:
         draft, (first, second) = self.draft, ends(item)
@@ -194,12 +232,15 @@ class _Editor:
         for mention in mentions:
             self._put(mention, rejected=True)
 
-    def _put(self, item: Item, *, rejected: bool = False) -> None:
+    def _put(self, item: Item, *, rejected: bool = False, typed: bool | None = None) -> None:
         item = replace(item, provenance=Provenance.PERSON)
         if isinstance(item, Mention):
-            item = replace(item, confidence=None)
+            item = replace(without_suggested_date(item), confidence=None)
+            if item.kind is Kind.TIME and typed is None:
+                earlier = self.draft.decisions.get(key_of(item))
+                typed = earlier.typed if earlier else False
         if not self._says(item) or rejected:
-            self._decide(key_of(item), Decision(item, rejected))
+            self._decide(key_of(item), Decision(item, rejected, typed))
 
     def _says(self, item: Item) -> bool:
         """Whether the draft holds this link already, perhaps the other way round."""
@@ -213,18 +254,12 @@ class _Editor:
         self.changes[key] = decision
         self.changes |= {copy: None for copy in self._copies if copy[:3] == key[:3]}
 
-    def _own(self, mention: Mention) -> bool:
-        """Whether the value is the annotator's, and not merely read from the words."""
-        return key_of(mention) in self.draft.decisions and (
-            mention.value != self._resolved(mention).value
-        )
-
-    def _resolved(self, time: Mention) -> Mention:
-        others = [item for item in self.draft.mentions.values() if item.id != time.id]
+    def _resolved(self, time: Mention, replaced: Iterable[Mention] = ()) -> Mention:
+        """Read a time from its words, among the other times as they stand."""
         blank = replace(time, type="", value=None, extra={})
-        mentions = tuple(sorted([*others, blank], key=lambda item: item.start))
-        context = replace(self.draft.suggestions, mentions=mentions, relations=(), tree=())
-        found = resolve_times(context, self.day_first).by_id[time.id]
+        changes: Changes = {key_of(item): Decision(item, rejected=True) for item in replaced}
+        draft = with_changes(self.draft, changes | {key_of(blank): Decision(blank)})
+        found = readings(draft, draft.mentions.keys() - {time.id}, self.day_first).by_id[time.id]
         return replace(found, type=found.type or TIME_TYPES[0])
 
     def _node(self, name: str) -> str:
@@ -238,12 +273,6 @@ class _Editor:
                 if (mention.start, mention.end) == (int(span[1]), int(span[2])):
                     return mention
         raise RefusedError("That mention is no longer there: it was deleted or moved.")
-
-
-def _may_float(value: str, mention: Mention) -> bool:
-    """Whether it is a time's value that has no place on the calendar, such as P3D or XXXX-05."""
-    plain_date = re.fullmatch(r"[\d-]+(T[\d:]+)?", value) and len(value) > 3
-    return mention.kind is Kind.TIME and not plain_date and bool(_UNPLACED_VALUE.fullmatch(value))
 
 
 def _own_extra(mention: Mention) -> dict[str, object]:

@@ -1,16 +1,17 @@
-"""What a person's links, tree edges and dates entail together, and where they clash."""
+"""Find what a person's links, tree edges and dates entail together, and where they clash."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterator
-from datetime import datetime
 from itertools import pairwise
 
 from timeloom.core.annotation.draft import Draft, Key, Part
-from timeloom.core.document import DCT, ROOT, Mention, Relation, TreeEdge
+from timeloom.core.annotation.event_dates import RANGE, own_date_text
+from timeloom.core.document import DCT, ROOT, Kind, Mention, Relation, TreeEdge
 from timeloom.core.relations.algebra import BEFORE, TIMEML, TREE, UNKNOWN, Meaning
 from timeloom.core.relations.closure import Closure, Link
-from timeloom.core.times.calendar import value_bounds
+from timeloom.core.times.calendar import value_seconds
 
 DOCUMENT_DATE = Key(Part.MENTION, DCT)
 
@@ -20,7 +21,8 @@ _Statement = tuple[Key | None, Link, Meaning]
 class Facts:
     """Each of the ``clashes`` is a shortest cycle of decisions, from the one that closed it.
 
-    Nothing is inferred from a decision that takes part in a clash.
+    A cycle of tree edges is a clash too. Nothing is inferred from a decision that takes part in
+    one.
     """
 
     def __init__(self, draft: Draft) -> None:
@@ -29,8 +31,8 @@ class Facts:
         self._keys = {link: key for key, link, _ in self._statements}
         self._nodes = {end for _, link, _ in self._statements for end in (link.source, link.target)}
         self.speaks = any(key not in (None, DOCUMENT_DATE) for key in self._keys.values())
-        self.clashes: list[tuple[Key, ...]] = []
-        self.doubted: set[Key] = set()
+        self.clashes: list[tuple[Key, ...]] = list(_tree_cycles(draft))
+        self.doubted: set[Key] = {key for clash in self.clashes for key in clash}
         while True:
             self.closure, found = self._close(self.doubted)
             if not found:
@@ -74,11 +76,9 @@ class Facts:
 def _statements(draft: Draft) -> Iterator[_Statement]:
     """Dates enter as links to a chain of instants, which keeps their number linear."""
     accepted = {key: made.item for key, made in draft.decisions.items() if not made.rejected}
-    values = {key: item.value for key, item in accepted.items() if isinstance(item, Mention)}
+    values = {key: value_text(item) for key, item in accepted.items() if isinstance(item, Mention)}
     values[DOCUMENT_DATE] = (draft.suggestions.date or "")[:10]
-    bounds = {
-        key: found for key, value in values.items() if value and (found := value_bounds(value))
-    }
+    bounds = {key: found for key, value in values.items() if value and (found := _bounds(value))}
     for early, late in pairwise(sorted({instant for pair in bounds.values() for instant in pair})):
         yield None, Link(_instant(early), "", _instant(late)), BEFORE
     meanings = {**TIMEML.meanings, **draft.scheme.labels.meanings}
@@ -95,5 +95,29 @@ def _statements(draft: Draft) -> Iterator[_Statement]:
             yield key, link, TREE.meanings.get(item.label, UNKNOWN)
 
 
-def _instant(moment: datetime) -> str:
-    return f"\0{moment.isoformat()}"
+def value_text(mention: Mention) -> str | None:
+    """A time's value, or the date that a person gave an event."""
+    return mention.value if mention.kind is Kind.TIME else own_date_text(mention)
+
+
+def _bounds(value: str) -> tuple[float, float] | None:
+    first, is_range, last = value.partition(RANGE)
+    if (start := value_seconds(first)) is None or not is_range:
+        return start
+    end = value_seconds(last)
+    return start[0], end[1] if end and end[1] > start[0] else math.inf
+
+
+def _tree_cycles(draft: Draft) -> Iterator[tuple[Key, ...]]:
+    parents = {edge.child: edge.parent for edge in draft.accepted() if isinstance(edge, TreeEdge)}
+    for node in list(parents):
+        path = []
+        while node in parents:
+            path.append(node)
+            node = parents.pop(node)
+        if node in path:
+            yield tuple(Key(Part.EDGE, child) for child in path[path.index(node) :])
+
+
+def _instant(seconds: float) -> str:
+    return f"\0{seconds}"

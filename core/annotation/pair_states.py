@@ -23,6 +23,8 @@ from timeloom.core.document import (
 from timeloom.core.relations.algebra import VAGUE
 from timeloom.core.trees.grammar import DEPENDS_ON
 
+DATES = "date"  # reviewed like a part, though a date is stored with its mention
+
 
 class Standing(StrEnum):
     OPEN = "open"
@@ -45,6 +47,18 @@ class Pair:
 class ReviewProgress(NamedTuple):
     settled: int
     total: int
+
+
+def node_progress(draft: Draft) -> dict[str, ReviewProgress]:
+    """Count all but the links, which is quick even on a long text."""
+    total = len(draft.mentions)
+    events = [item.id for item in draft.mentions.values() if item.kind is Kind.EVENT]
+    attached = sum(Key(Part.EDGE, name) in draft.decisions for name in events)
+    return {
+        Part.MENTION: ReviewProgress(total - len(draft.unreviewed_mentions), total),
+        DATES: ReviewProgress(len(events) - len(draft.undated_events), len(events)),
+        Part.EDGE: ReviewProgress(attached, len(events)),
+    }
 
 
 class PairStates:
@@ -82,8 +96,9 @@ class PairStates:
             if places.get(link.source, -1) > places.get(link.target, -1):
                 link = Relation(link.target, link.source, draft.scheme.inverse(link.label))
             relations.append(replace(link, provenance=Provenance(pair.standing)))
-        own = {item.id for item in draft.accepted() if isinstance(item, Mention)}
-        mentions = tuple(item for item in draft.mentions.values() if item.id in own)
+        # The decisions themselves, since ``draft.mentions`` lays the model's dates over them.
+        own = {item.id: item for item in draft.accepted() if isinstance(item, Mention)}
+        mentions = tuple(own[name] for name in draft.mentions if name in own)
         tree = [item for item in draft.accepted() if isinstance(item, TreeEdge)]
         if tree and draft.worked_on:
             # The grammar leaves a time no choice, so nobody is asked about it.
@@ -100,17 +115,10 @@ class PairStates:
             notes=(),
         )
 
-    def progress(self) -> dict[Part, ReviewProgress]:
-        draft = self.draft
-        total = len(draft.mentions)
+    def progress(self) -> dict[str, ReviewProgress]:
+        """Count the reviewed mentions, dates, links and tree edges."""
         closed = sum(pair.standing is not Standing.OPEN for pair in self.pairs.values())
-        events = [item.id for item in draft.mentions.values() if item.kind is Kind.EVENT]
-        attached = sum(Key(Part.EDGE, name) in draft.decisions for name in events)
-        return {
-            Part.MENTION: ReviewProgress(total - len(draft.unreviewed_mentions), total),
-            Part.LINK: ReviewProgress(closed, len(self.pairs)),
-            Part.EDGE: ReviewProgress(attached, len(events)),
-        }
+        return {**node_progress(self.draft), Part.LINK: ReviewProgress(closed, len(self.pairs))}
 
     def _pair(self, key: Key, source: str, target: str, suggestion: Relation | None) -> Pair:
         decision = self.draft.decisions.get(key)

@@ -21,15 +21,25 @@ from timeloom.core.annotation.draft import (
     keeping,
     key_of,
 )
+from timeloom.core.annotation.event_dates import (
+    RANGE,
+    has_own_date,
+    with_suggested_date,
+    without_date,
+    without_suggested_date,
+)
 from timeloom.core.bundle import Bundle
 from timeloom.core.candidates import in_text_order
-from timeloom.core.document import Document, Mention, Provenance, Relation, TreeEdge
+from timeloom.core.dating.event_date import DateBasis, date_of
+from timeloom.core.document import Document, Kind, Mention, Provenance, Relation, TreeEdge
 from timeloom.core.relations.algebra import CLINICAL, MATRES, TREE
 from timeloom.core.scores import NodeScores, Scores
 
 # The key of ``TreeEdge.extra`` that holds a suggestion's runners-up, as [parent, label, score].
 ALTERNATIVES = "alternatives"
 _KEPT_ALTERNATIVES = 6
+# The key of ``Document.extra`` that tells the suggestions of a run here from those of a file.
+FROM_MODEL = "from_model"
 
 _Item = TypeVar("_Item", Mention, Relation, TreeEdge)
 
@@ -51,15 +61,16 @@ def import_draft(document: Document, *, unreviewed: bool = False) -> Draft:
         item for item in own if not isinstance(item, Mention)
     ]:
         key = key_of(item)
+        decided = without_suggested_date(item) if isinstance(item, Mention) else item
         decisions[key._replace(copy=copies[key])] = Decision(
-            replace(item, provenance=Provenance.PERSON)
+            replace(decided, provenance=Provenance.PERSON)
         )
         copies[key] += 1
     taken = {id(item) for item in own}
     suggestions = replace(
         document,
         mentions=tuple(
-            replace(item, provenance=Provenance.PERSON if id(item) in taken else Provenance.MODEL)
+            replace(item, provenance=Provenance.PERSON) if id(item) in taken else _offered(item)
             for item in document.mentions
         ),
         relations=_suggested(link for link in document.relations if id(link) not in taken),
@@ -93,7 +104,17 @@ def as_suggestions(prediction: Document, scores: Scores) -> Document:
         else edge
         for edge in prediction.tree
     )
-    return import_draft(replace(prediction, tree=tree), unreviewed=True).suggestions
+    marked = replace(prediction, tree=tree, extra={**prediction.extra, FROM_MODEL: True})
+    return import_draft(marked, unreviewed=True).suggestions
+
+
+def holds_imported_labels(draft: Draft) -> bool:
+    """Whether a new run of the model would replace suggestions that may have come from a file."""
+    document = draft.suggestions
+    offered = draft.unreviewed_mentions or any(
+        key_of(link) not in draft.decisions for link in (*document.relations, *document.tree)
+    )
+    return bool(offered) and FROM_MODEL not in document.extra
 
 
 def suggest_again(draft: Draft, predict: Callable[[Document, bool], Document]) -> Document:
@@ -117,10 +138,17 @@ def suggest_again(draft: Draft, predict: Callable[[Document, bool], Document]) -
         for item in found.mentions
         if not claimed[item.start : item.end].any()
     ]
-    own = [item for item in draft.accepted() if isinstance(item, Mention)]
+    # The model dates every event, so that it has a date to offer if a person withdraws theirs.
+    own = [
+        without_date(item) if item.kind is Kind.EVENT else item
+        for item in draft.accepted()
+        if isinstance(item, Mention)
+    ]
     linked = predict(replace(bare, mentions=tuple(in_text_order(own + offered))), True)
     # What was once suggested stays so, in case the decision on it is undone.
-    earlier = [draft.suggestions.by_id.get(item.id, item) for item in own]
+    earlier = [
+        _redated(draft.suggestions.by_id.get(item.id, item), linked.by_id[item.id]) for item in own
+    ]
     earlier += [
         draft.suggestions.by_id[item.id]
         for item in decided
@@ -128,6 +156,22 @@ def suggest_again(draft: Draft, predict: Callable[[Document, bool], Document]) -
     ]
     resolved = [linked.by_id[item.id] for item in offered]
     return replace(linked, mentions=tuple(in_text_order(earlier + resolved)))
+
+
+def _offered(mention: Mention) -> Mention:
+    """Make a mention a suggestion, its date included."""
+    if has_own_date(mention) and (date := date_of(mention)):
+        if date.basis is DateBasis.PERSON:
+            going_on = date.open_ended or (mention.value or "").endswith(RANGE)
+            basis = DateBasis.INFERRED if date.value or date.source else None
+            date = replace(date, basis=basis, confidence=None, open_ended=going_on)
+        mention = with_suggested_date(without_date(mention), date)
+    return replace(mention, provenance=Provenance.MODEL)
+
+
+def _redated(mention: Mention, predicted: Mention) -> Mention:
+    date = date_of(predicted) if mention.kind is Kind.EVENT else None
+    return with_suggested_date(without_date(mention), date) if date else mention
 
 
 def _predicted(item: Item) -> bool:

@@ -1,4 +1,4 @@
-"""The JSON in a project's columns. It is part of the stored format."""
+"""Write and read the JSON in a project's columns. It is part of the stored format."""
 
 from __future__ import annotations
 
@@ -11,13 +11,14 @@ from typing import Any
 
 from timeloom.core.annotation.draft import Decision, Item, Key, Part, Scheme, key_of
 from timeloom.core.annotation.store.database import DamageError
+from timeloom.core.annotation.suggestions import FROM_MODEL
 from timeloom.core.document import Document, Kind, Mention, Provenance, Relation, TreeEdge
 from timeloom.core.errors import TimeloomError
 from timeloom.core.relations.algebra import LABEL_SETS
 
 _SHAPES: dict[Part, Any] = {Part.MENTION: Mention, Part.LINK: Relation, Part.EDGE: TreeEdge}
 # The keys of a document that belong to one run of a model, and go when the next replaces it.
-_PREDICTED = ("timeline", "inference")
+_PREDICTED = ("timeline", "inference", FROM_MODEL)
 _FIELDS = {shape: [field.name for field in fields(shape)] for shape in _SHAPES.values()}
 
 
@@ -46,12 +47,13 @@ def load_key(stored: str) -> Key:
 def dump_decision(decision: Decision | None) -> str | None:
     if decision is None:
         return None
-    return dump([key_of(decision.item).part, _record(decision.item), decision.rejected])
+    typed = [] if decision.typed is None else [decision.typed]
+    return dump([key_of(decision.item).part, _record(decision.item), decision.rejected, *typed])
 
 
 def load_decision(stored: str) -> Decision:
-    part, record, rejected = json.loads(stored)
-    return Decision(_item(Part(part), record), rejected)
+    part, record, *flags = json.loads(stored)
+    return Decision(_item(Part(part), record), *flags)
 
 
 def dump_scheme(scheme: Scheme) -> str:

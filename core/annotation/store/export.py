@@ -1,4 +1,4 @@
-"""A project's documents as they stand, with every item's provenance and the timeline."""
+"""Export a project's documents as they stand, with each item's provenance and the timeline."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from timeloom.core.annotation.draft import Draft
 from timeloom.core.annotation.review import Review
 from timeloom.core.annotation.store.gold import agreed_draft
 from timeloom.core.annotation.store.project import Project
+from timeloom.core.annotation.suggestions import FROM_MODEL
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.messages import counted
@@ -44,6 +45,7 @@ def export_draft(
     if open_differences:
         notes.append(f"Left out until settled: {counted(open_differences, 'difference')}.")
     extra = {"timeline": [], **document.extra, "mentions_complete": draft.mentions_complete}
+    extra.pop(FROM_MODEL, None)
     if reviewed_only:
         extra["timeline"] = []  # the stored rows hold the model's start orders
     if draft.worked_on or reviewed_only:

@@ -1,4 +1,4 @@
-"""A project as a corpus."""
+"""Read a project as a corpus: what people decided, and nothing that a model only suggested."""
 
 from __future__ import annotations
 
@@ -37,9 +37,9 @@ def project_documents(path: str | Path) -> tuple[Document, ...]:
 
 
 def agreed_draft(project: Project, document: int) -> tuple[Draft, int]:
-    """The annotators' work as one draft, and how many open differences it leaves out."""
+    """The annotators' work as one draft, and how many things in it are left to settle."""
     drafts = project.drafts(document)
     if len(drafts) == 1:
         return next(iter(drafts.values())), 0
-    comparison, rulings = Comparison(drafts), project.rulings(document)
-    return comparison.consensus(rulings), len(comparison.unsettled(rulings))
+    merged = Comparison(drafts).merged(project.rulings(document))
+    return merged.draft, merged.open

@@ -1,29 +1,42 @@
-"""Applying edits: each exactly once, never over someone else's unseen change, and undoably."""
+"""Apply edits: each exactly once, never over someone else's unseen change, and undoably."""
 
 from __future__ import annotations
 
-import json
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import Literal
 
-from timeloom.core.annotation.draft import Draft, Key, RefusedError
-from timeloom.core.annotation.edits import Edit, changes_for
-from timeloom.core.annotation.store import codec
+from timeloom.core.annotation.bulk import consistent_part
+from timeloom.core.annotation.draft import Draft, Key, Part, RefusedError
+from timeloom.core.annotation.edits import Edit, Judge, changes_for, with_changes
+from timeloom.core.annotation.recount import recounted
+from timeloom.core.annotation.store import codec, history
 from timeloom.core.annotation.store.project import Project, annotator_name
-from timeloom.core.annotation.store.rows import advance, read_draft, write_decisions
-
-_Values = dict[Key, str | None]
+from timeloom.core.annotation.store.rows import (
+    advance,
+    changed_values,
+    read_draft,
+    write_decisions,
+    write_suggestions,
+)
+from timeloom.core.files.messages import counted
 
 
 @dataclass(frozen=True)
 class HistoryStep:
+    """A tab undoes its own edits, and those of another only with ``any_tab``."""
+
     op: Literal["undo", "redo", "finish", "resume"]
+    any_tab: bool = False
 
 
 @dataclass(frozen=True)
 class Request:
-    """The edit numbered ``serial`` of one ``writer``, made while it showed revision ``seen``."""
+    """The edit numbered ``serial`` of one ``writer``, begun while it showed revision ``seen``.
+
+    A writer lasts until the page is loaded again. A ``tab`` outlasts that.
+    """
 
     writer: str
     serial: int
@@ -31,6 +44,11 @@ class Request:
     annotator: str
     seen: int
     edit: Edit | HistoryStep
+    tab: str = ""
+
+    @property
+    def author(self) -> str:
+        return self.tab or self.writer
 
 
 @dataclass(frozen=True)
@@ -39,10 +57,12 @@ class Receipt:
 
     changed: tuple[Key, ...] = ()
     refusal: str | None = None
+    remark: str | None = None
+    needs_any_tab: bool = False
 
 
 def apply(project: Project, request: Request, *, day_first: bool = False) -> Receipt:
-    """Returns once the edit is on the disk. If it raises, the edit may be sent again."""
+    """Return once the edit is on the disk. If it raises, the edit may be sent again."""
     with project.database.transaction(write=True) as connection:
         query = "SELECT 1 FROM writers WHERE writer = ? AND applied >= ?"
         if connection.execute(query, (request.writer, request.serial)).fetchone():
@@ -50,7 +70,7 @@ def apply(project: Project, request: Request, *, day_first: bool = False) -> Rec
         connection.execute("REPLACE INTO writers VALUES (?, ?)", (request.writer, request.serial))
         connection.execute("SAVEPOINT edit")
         try:
-            return Receipt(_apply(connection, request, day_first))
+            return _apply(connection, request, day_first)
         except RefusedError as refusal:
             connection.execute("ROLLBACK TO edit")
             return Receipt(refusal=str(refusal))
@@ -67,64 +87,100 @@ def steps(project: Project, document: int, annotator: str) -> tuple[int, int]:
     return total - int(undone), int(undone)
 
 
-def _apply(connection: Connection, request: Request, day_first: bool) -> tuple[Key, ...]:
+def _apply(connection: Connection, request: Request, day_first: bool) -> Receipt:
     edit, annotator = request.edit, annotator_name(request.annotator)
     draft = read_draft(connection, request.document, annotator)
-    number, revision = advance(connection, request.document, annotator)
+    sheet, revision = advance(connection, request.document, annotator)
     if not isinstance(edit, HistoryStep):
-        changes = changes_for(draft, edit, day_first=day_first)
-        values = {key: codec.dump_decision(made) for key, made in changes.items()}
-        _remember(connection, number, draft, values)
+        after, receipt = _edit(connection, sheet, request, edit, draft, day_first)
     elif edit.op in ("undo", "redo"):
-        values = _retrace(connection, number, edit.op)
+        after, receipt = _retrace(connection, sheet, request, edit, draft, day_first)
     else:
         query = "UPDATE sheets SET done = ? WHERE number = ?"
-        connection.execute(query, (edit.op == "finish", number))
-        return ()
-    _check_unseen(connection, number, request, draft, values)
-    write_decisions(connection, number, revision, request.writer, values)
-    connection.execute("UPDATE sheets SET worked_on = 1 WHERE number = ?", (number,))
-    return tuple(values)
+        connection.execute(query, (edit.op == "finish", sheet))
+        return Receipt()
+    write_decisions(connection, sheet, revision, request.author, changed_values(draft, after))
+    if after.suggestions is not draft.suggestions:
+        write_suggestions(connection, sheet, after.suggestions)
+    connection.execute("UPDATE sheets SET worked_on = 1 WHERE number = ?", (sheet,))
+    return receipt
 
 
-def _remember(connection: Connection, number: int, draft: Draft, values: _Values) -> None:
-    if values:
-        old = draft.decisions.get
-        step = [
-            (codec.dump(key), codec.dump_decision(old(key)), new) for key, new in values.items()
-        ]
-        connection.execute("DELETE FROM history WHERE sheet = ? AND undone", (number,))
-        query = "INSERT INTO history (sheet, changes) VALUES (?, ?)"
-        connection.execute(query, (number, codec.dump(step)))
+def _edit(
+    connection: Connection, sheet: int, request: Request, edit: Edit, draft: Draft, day_first: bool
+) -> tuple[Draft, Receipt]:
+    remark = None
+    if isinstance(edit, Judge) and edit.bulk and edit.op == "accept":
+        asked, edit = len(edit), consistent_part(draft, edit)
+        remark = f"Accepted {len(edit):,}."
+        if left := asked - len(edit):
+            remark += f" Left out {left:,} that would contradict the rest."
+    changes = changes_for(draft, edit, day_first=day_first)
+    _check_unseen(connection, sheet, request, draft, changes)
+    edited = with_changes(draft, changes)
+    after = recounted(draft, edited, day_first)
+    if values := changed_values(draft, after):
+        history.record(connection, sheet, request.author, draft, values)
+    if after is not edited:
+        moved = [m for m in after.mentions.values() if m != edited.mentions[m.id]]
+        if moved and not remark:
+            remark = f"Counted again: {counted(len(moved), 'date')} that followed from this."
+    return after, Receipt(tuple(changes), remark=remark)
 
 
-def _retrace(connection: Connection, number: int, direction: str) -> _Values:
-    back = direction == "undo"
-    order = "DESC" if back else "ASC"
-    row = connection.execute(
-        f"SELECT step, changes FROM history WHERE sheet = ? AND undone = ? ORDER BY step {order}",
-        (number, not back),
-    ).fetchone()
-    if row is None:
-        raise RefusedError(f"There is nothing to {direction}.")
-    connection.execute("UPDATE history SET undone = ? WHERE step = ?", (back, row[0]))
-    with codec.decoding():
-        return {codec.load_key(key): old if back else new for key, old, new in json.loads(row[1])}
+def _retrace(
+    connection: Connection,
+    sheet: int,
+    request: Request,
+    edit: HistoryStep,
+    draft: Draft,
+    day_first: bool,
+) -> tuple[Draft, Receipt]:
+    back = edit.op == "undo"
+    step = history.next_step(connection, sheet, request.author, back=back)
+    if step is None:
+        raise RefusedError(f"There is nothing to {edit.op}.")
+    if not (step.own or edit.any_tab):
+        refusal = f"This tab has nothing to {edit.op}. The next edit was made in another tab."
+        return draft, Receipt(refusal=refusal, needs_any_tab=True)
+    after = with_changes(draft, step.changes)
+    if history.is_overtaken(connection, sheet, step, back=back) or not _is_whole(after):
+        # It is dropped, or it would stand in the way of all the steps behind it.
+        history.forget(connection, step)
+        refusal = f"Cannot {edit.op} that edit: another tab has since changed what it was about."
+        return draft, Receipt(refusal=refusal)
+    history.mark(connection, step, request.author, undone=back)
+    if step.date != draft.suggestions.date:
+        after = _brought_up_to_date(after, step.date, day_first)
+    # The step restores the decisions that were counted again with it, but no suggestion.
+    after = recounted(draft, after, day_first)
+    return after, Receipt(tuple(step.changes))
+
+
+def _brought_up_to_date(draft: Draft, date: str | None, day_first: bool) -> Draft:
+    """Count again what a step has restored from the time when the document had another date."""
+    then = replace(draft, suggestions=replace(draft.suggestions, date=date))
+    return recounted(then, draft, day_first)
+
+
+def _is_whole(draft: Draft) -> bool:
+    return all(map(draft.holds, draft.accepted()))
 
 
 def _check_unseen(
-    connection: Connection, number: int, request: Request, draft: Draft, values: _Values
+    connection: Connection, sheet: int, request: Request, draft: Draft, keys: Collection[Key]
 ) -> None:
     unseen = connection.execute(
         "SELECT key FROM decisions WHERE sheet = ? AND revision > ? AND writer != ?",
-        (number, request.seen, request.writer),
+        (sheet, request.seen, request.author),
     ).fetchall()
     with codec.decoding():
-        keys = [codec.load_key(stored) for (stored,) in unseen]
-    for key in keys:
-        if key in values:
+        changed = [codec.load_key(stored) for (stored,) in unseen]
+    for key in changed:
+        if key in keys:
             about = " and ".join(draft.name(node) for node in (key.first, key.second) if node)
+            part = {Part.MENTION: "", Part.LINK: "the relation of ", Part.EDGE: "the parent of "}
             raise RefusedError(
-                f"Not saved: another tab or program has just changed the {key.part} of {about}. "
+                f"Not saved: another tab or program has just changed {part[key.part]}{about}. "
                 "You now see its version; repeat your edit to replace it."
             )

@@ -1,4 +1,4 @@
-"""A project: documents, each annotator's draft, and the rulings on their differences."""
+"""Keep a project: documents, each annotator's draft, and the rulings on their differences."""
 
 from __future__ import annotations
 
@@ -6,19 +6,28 @@ import getpass
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import chain, count
 from pathlib import Path
 from sqlite3 import Connection
 
-from timeloom.core.annotation.draft import Draft, Part, Scheme
+from timeloom.core.annotation.draft import Decision, Draft, Part, Scheme
+from timeloom.core.annotation.recount import recounted
 from timeloom.core.annotation.store import codec
 from timeloom.core.annotation.store.database import Database
-from timeloom.core.annotation.store.rows import advance, read_draft, write_decisions
+from timeloom.core.annotation.store.rows import (
+    advance,
+    changed_values,
+    read_draft,
+    write_decisions,
+    write_suggestions,
+)
 from timeloom.core.annotation.suggestions import without_decisions
 from timeloom.core.document import Document, check_date
 from timeloom.core.errors import TimeloomError
 from timeloom.core.score_cache import forget_scores
 
 _MAX_NAME = 80
+_MAX_TITLE = 200
 
 
 class AddResult(StrEnum):
@@ -58,11 +67,17 @@ class Project:
         self.path = Path(path)
         self.database = Database(self.path, create=create)
 
-    def add(self, drafts: Iterable[Draft], annotator: str) -> list[tuple[int, AddResult]]:
-        """Add all of them or none. Nothing that is there already is replaced."""
+    def add(
+        self, drafts: Iterable[Draft], annotator: str, *, distinct_ids: bool = False
+    ) -> list[tuple[int, AddResult]]:
+        """Add all of them or none. Nothing that is there already is replaced.
+
+        With ``distinct_ids``, a new document whose id is taken gets a number after it.
+        """
         annotator = annotator_name(annotator)
         with self.database.transaction(write=True) as connection:
-            return [_add(connection, draft, annotator) for draft in drafts]
+            taken = _ids(connection) if distinct_ids else None
+            return [_add(connection, draft, annotator, taken) for draft in drafts]
 
     def entries(self) -> list[ProjectEntry]:
         with self.database.transaction() as connection:
@@ -90,6 +105,18 @@ class Project:
             found = connection.execute(query, (codec.digest(document.text), document.date))
             number: int | None = found.fetchone()[0]
             return number
+
+    def find_corrected(self, document: Document) -> int | None:
+        """A document with this text that holds a decision: one of the same date, if possible."""
+        with self.database.transaction() as connection:
+            found = connection.execute(
+                """SELECT number FROM documents d WHERE digest = ? AND EXISTS (
+                       SELECT 1 FROM sheets s JOIN decisions ON sheet = s.number
+                       WHERE document = d.number AND value NOT NULL)
+                   ORDER BY date IS NOT ?, number""",
+                (codec.digest(document.text), document.date),
+            ).fetchone()
+        return int(found[0]) if found else None
 
     def identity(self) -> str:
         """Tells this project from any other, its own copies included."""
@@ -128,16 +155,42 @@ class Project:
             # A mention that could be redone may have lost its id to a new suggestion.
             connection.execute("DELETE FROM history WHERE sheet = ? AND undone", (number,))
 
-    def set_date(self, document: int, old: str | None, new: str | None) -> None:
+    def set_date(
+        self, document: int, old: str | None, new: str | None, *, day_first: bool = False
+    ) -> None:
+        """Change a document's date, and count again every value that a person did not type."""
+        date = check_date(new) if new else None
+
+        def redated(draft: Draft) -> Draft:
+            moved = replace(draft, suggestions=replace(draft.suggestions, date=date))
+            return recounted(draft, moved, day_first)
+
         with self.database.transaction(write=True) as connection:
-            changed = connection.execute(
-                "UPDATE documents SET date = ? WHERE number = ? AND date IS ?",
-                (check_date(new) if new else None, document, old),
+            shared = read_draft(connection, document, "")
+            if shared.suggestions.date not in (old, date):
+                raise TimeloomError(
+                    f"The date was changed elsewhere, to {shared.suggestions.date or 'none'}. "
+                    f"Enter {new or 'yours'} again to replace it."
+                )
+            query = "SELECT annotator FROM sheets WHERE document = ?"
+            for (name,) in connection.execute(query, (document,)).fetchall():
+                before = read_draft(connection, document, name)
+                after, (number, revision) = redated(before), advance(connection, document, name)
+                write_decisions(connection, number, revision, "", changed_values(before, after))
+                write_suggestions(connection, number, after.suggestions)
+            connection.execute(
+                "UPDATE documents SET date = ?, suggestions = ? WHERE number = ?",
+                (date, codec.dump_suggestions(redated(shared).suggestions), document),
             )
-            if not changed.rowcount:
-                raise TimeloomError("The document was changed elsewhere. Look at its date again.")
-            query = "UPDATE sheets SET revision = revision + 1 WHERE document = ?"
-            connection.execute(query, (document,))
+
+    def rename(self, document: int, name: str) -> None:
+        if not 0 < len(name := " ".join(name.split())) <= _MAX_TITLE:
+            raise TimeloomError(f"A document's name has 1 to {_MAX_TITLE} characters.")
+        with self.database.transaction(write=True) as connection:
+            query = "SELECT 1 FROM documents WHERE id = ? AND number != ?"
+            if connection.execute(query, (name, document)).fetchone():
+                raise TimeloomError(f"Another document is called {name!r}. Choose another name.")
+            connection.execute("UPDATE documents SET id = ? WHERE number = ?", (name, document))
 
     def delete(self, document: int) -> None:
         """Remove a document, everyone's work on it, and its cached scores."""
@@ -171,11 +224,24 @@ class Project:
             connection.execute(query, (document, topic))
 
 
-def _add(connection: Connection, draft: Draft, annotator: str) -> tuple[int, AddResult]:
+def _ids(connection: Connection) -> set[str]:
+    return {name for (name,) in connection.execute("SELECT id FROM documents")}
+
+
+def _distinct(name: str, taken: set[str]) -> str:
+    numbered = (f"{name} ({number})" for number in count(2))
+    taken.add(free := next(item for item in chain([name], numbered) if item not in taken))
+    return free
+
+
+def _add(
+    connection: Connection, draft: Draft, annotator: str, taken: set[str] | None
+) -> tuple[int, AddResult]:
     document, shared = draft.suggestions, without_decisions(draft.suggestions)
     digest, offered = codec.digest(document.text), codec.dump_suggestions(shared)
     twins = connection.execute(
-        "SELECT number, suggestions FROM documents WHERE digest = ? AND id = ? AND date IS ?",
+        """SELECT number, suggestions FROM documents
+           WHERE digest = ? AND ? IN (id, given_id) AND date IS ?""",
         (digest, document.id, document.date),
     ).fetchall()
     for number, stored in twins:
@@ -187,8 +253,16 @@ def _add(connection: Connection, draft: Draft, annotator: str) -> tuple[int, Add
         if draft.decisions and not there.decisions and there.scheme.labels == draft.scheme.labels:
             _begin(connection, number, annotator, draft)
             return number, AddResult.JOINED
+    redated = connection.execute(
+        """SELECT number FROM documents
+           WHERE digest = ? AND given_id = ? AND given_date IS ? AND date IS NOT given_date""",
+        (digest, document.id, document.date),
+    ).fetchone()
+    if redated and not document.mentions:
+        return redated[0], AddResult.PRESENT
     scheme, extra = codec.dump_scheme(draft.scheme), codec.dump_extra(document)
-    row = (document.id, document.date, digest, len(document.text), scheme, extra, offered)
+    name = document.id if taken is None else _distinct(document.id, taken)
+    row = (name, document.date, digest, len(document.text), scheme, extra, offered)
     number = connection.execute(
         """INSERT INTO documents (id, date, digest, characters, scheme, extra, suggestions, text,
                                   given_id, given_date)
@@ -198,11 +272,11 @@ def _add(connection: Connection, draft: Draft, annotator: str) -> tuple[int, Add
     assert number is not None
     if draft.decisions:
         _begin(connection, number, annotator, draft)
-    return number, AddResult.COPY if twins else AddResult.NEW
+    return number, AddResult.COPY if twins or redated else AddResult.NEW
 
 
 def _values(draft: Draft) -> set[str | None]:
-    return {codec.dump_decision(made) for made in draft.decisions.values() if not made.rejected}
+    return {codec.dump_decision(Decision(item)) for item in draft.accepted()}
 
 
 def _begin(connection: Connection, document: int, annotator: str, draft: Draft) -> None:

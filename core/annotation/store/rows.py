@@ -1,4 +1,4 @@
-"""Drafts to and from their tables, inside a transaction that the caller holds."""
+"""Read and write drafts, inside a transaction that the caller holds."""
 
 from __future__ import annotations
 
@@ -62,6 +62,18 @@ def advance(connection: Connection, document: int, annotator: str) -> tuple[int,
         "SELECT number, revision FROM sheets WHERE document = ? AND annotator = ?", where
     ).fetchone()
     return number, revision
+
+
+def write_suggestions(connection: Connection, draft: int, suggestions: Document) -> None:
+    query = "UPDATE sheets SET suggestions = ? WHERE number = ?"
+    connection.execute(query, (codec.dump_suggestions(suggestions), draft))
+
+
+def changed_values(before: Draft, after: Draft) -> dict[Key, str | None]:
+    """The decisions that differ, as they are stored. None is one that was withdrawn."""
+    old, new = before.decisions, after.decisions
+    keys = [*(key for key in old if key not in new), *new]
+    return {key: codec.dump_decision(new.get(key)) for key in keys if old.get(key) != new.get(key)}
 
 
 def write_decisions(

@@ -23,7 +23,7 @@ def drafts():
 
 
 def gold(drafts, rulings):
-    return PairStates(Comparison(drafts).consensus(rulings)).reviewed()
+    return PairStates(Comparison(drafts).merged(rulings).draft).reviewed()
 
 
 def test_kappa_on_a_worked_example():
@@ -49,7 +49,7 @@ def test_open_differences_stay_out_of_gold(drafts):
     ]
     assert [item.text for item in gold(drafts, {}).mentions] == ["flooded", "fled"]
     assert gold(drafts, {}).relations == ()
-    assert not Comparison(drafts).consensus({}).mentions_complete
+    assert not Comparison(drafts).merged({}).draft.mentions_complete
 
 
 def test_rulings_settle_them_until_an_opinion_changes(drafts):
@@ -62,7 +62,7 @@ def test_rulings_settle_them_until_an_opinion_changes(drafts):
         ("e1", "e3"): "VAGUE",
     }
     assert len(settled.tree) == 1
-    assert Comparison(drafts).consensus(rulings).mentions_complete
+    assert Comparison(drafts).merged(rulings).draft.mentions_complete
     drafts["ben"] = after(drafts["ben"], link("e3 INCLUDES e1"))
     assert [item.key.part for item in Comparison(drafts).unsettled(rulings)] == ["link"]
 
