@@ -14,6 +14,7 @@ from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 from timeloom.core.score_cache import cached_path, load_scores, store_scores
 from timeloom.core.scores import Scores
+from timeloom.core.section_titles import drop_titles
 from timeloom.core.text.language import language_note
 from timeloom.models import system
 from timeloom.models.system import Progress, System
@@ -69,6 +70,8 @@ class Scorer:
         with self._long if sum(len(item.text) for item in bare) > _LONG else self._short:
             views = [clean_view(document) for document in bare]
             scored = self.load(progress).score([view.document for view in views], keep_mentions)
+        if not keep_mentions:
+            scored = [drop_titles(scores) for scores in scored]
         return [
             replace(scores, document=view.restore(scores.document))
             for view, scores in zip(views, scored, strict=True)

@@ -20,7 +20,8 @@ _NUMBER = (
     "|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|half"
 )
 _COMPOUND = re.compile(
-    rf"(?:{_NUMBER})-(?:{_NUMBER}|first|second|third|[a-z]{{3,}}th|minute|hour|day|week|month|year)s?"
+    rf"(?:{_NUMBER})-(?:{_NUMBER}|first|second|third|[a-z]{{3,}}th|minute|hour|day|week|month"
+    rf"|year)s?"
     r"|(?:self|well|long|short|high|half|year|month|week|day)-[a-z]{3,}|[a-z]{4,}-(?:up|old|based)"
 )
 

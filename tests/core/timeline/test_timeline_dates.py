@@ -141,7 +141,9 @@ def test_a_source_with_no_value_places_an_event_among_the_days(more):
 def test_the_event_that_days_are_counted_from_keeps_its_day():
     relative = {"anchor": "admission", "days": 2, "span": 1, "mention": "admitted"}
     marked = "On {day 3} he had [fever]. He was [admitted] in [pain]."
-    document = story(marked, link("pain SIMULTANEOUS admitted", 0.9), day_3={"extra": {"relative": relative}})
+    document = story(
+        marked, link("pain SIMULTANEOUS admitted", 0.9), day_3={"extra": {"relative": relative}}
+    )
     document = dated(document, admitted=EventDate(), pain=EventDate(), fever=stated(None, "day_3"))
     assert [row["when"] for row in rows(document).values()] == ["admission", "admission", "day 3"]
 

@@ -1,0 +1,88 @@
+"""Drop the events that a model finds in section titles and field names, such as "Plan:"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from timeloom.core.document import Document
+from timeloom.core.scores import NodeScores, PairScores, Scores
+from timeloom.core.text.blocks import BlockKind
+from timeloom.core.text.characters import Span
+from timeloom.core.text.sentences import sentence_index
+
+# Position alone cannot tell: "Dam bursts" is a headline, and "Colonoscopy: normal" names a test.
+_TITLE_WORD = re.compile(
+    r"(?:a|an|and|at|for|of|on|the|to|[a-z]|\d+|date|time|day|name|type|status|reason|list|note"
+    r"|sent|subject|received|forwarded|original|message|begin|attachment|updated|published|signed"
+    r"|admit|admission|discharge|birth|dob|service|visit|encounter|transfer|disposition|condition"
+    r"|chief|presenting|presentation|complaint|history|hx|present|past|medical|surgical|social"
+    r"|family|illness|hpi|pmh|pmhx|psh|fh|fhx|sh|ros|cc|review|system|allergy|allergie|medication"
+    r"|med|home|current|drug|physical|exam|examination|pe|vital|sign|lab|laboratory|data|result"
+    r"|imaging|investigation|studie|finding|impression|assessment|plan|diagnosis|diagnose|problem"
+    r"|principal|primary|secondary|final|preoperative|postoperative|procedure|operation|treatment"
+    r"|indication|technique|comparison|complication|brief|hospital|course|summary|follow|up"
+    r"|followup|instruction|recommendation|return|precaution|subjective|objective|progress|consult"
+    r"|consultation|management|diet|activity|neuro|cv|resp|gi|gu|id|heme|renal|endo|skin|psych"
+    r"|background|overview|introduction|conclusion|discussion|timeline|impact|root|cause|analysis"
+    r"|detection|response|resolution|recovery|mitigation|remediation|lesson|learned|action|item"
+    r"|next|step|event|description|early|later|personal|life|education|career|death|legacy"
+    r"|aftermath|reference|fact|factual|procedural|statement|argument|order)s?"
+)
+
+
+def drop_titles(scores: Scores) -> Scores:
+    """Remove those events from the scores' document, with every row that names one."""
+    document = scores.document
+    titles = [(0, 0), *_titles(document)]
+    dropped = {
+        event.id
+        for event in document.events
+        if event.end <= titles[sentence_index(titles, event.start)][1]
+    }
+    if not dropped:
+        return scores
+    mentions = tuple(item for item in document.mentions if item.id not in dropped)
+    return replace(
+        scores,
+        document=replace(document, mentions=mentions),
+        pairs=scores.pairs and _pairs_without(scores.pairs, dropped),
+        starts=scores.starts and _pairs_without(scores.starts, dropped),
+        tree=scores.tree
+        and tuple(
+            _node_without(node, dropped) for node in scores.tree if node.child not in dropped
+        ),
+    )
+
+
+def _titles(document: Document) -> Iterator[Span]:
+    for block in document.blocks:
+        if not block.kind.is_leaf:
+            continue
+        name, colon, _ = document.text[block.start : min(block.end, block.start + 80)].partition(
+            ":"
+        )
+        if colon or block.kind in (BlockKind.HEADING, BlockKind.FIELD, BlockKind.TABLE_ROW):
+            words = re.findall(r"\w+", name.lower())
+            # With a number it is an entry: "| 2019 | Operation |".
+            dated = any(word.isdigit() for word in words[block.kind is BlockKind.HEADING :])
+            if not dated and all(_TITLE_WORD.fullmatch(word) for word in words):
+                yield block.start, block.start + len(name)
+
+
+def _pairs_without(table: PairScores, dropped: set[str]) -> PairScores:
+    rows = [row for row, pair in enumerate(table.pairs) if dropped.isdisjoint(pair)]
+    pairs = tuple(table.pairs[row] for row in rows)
+    return replace(table, pairs=pairs, probabilities=table.probabilities[rows])
+
+
+def _node_without(node: NodeScores, dropped: set[str]) -> NodeScores:
+    rows = [row for row, parent in enumerate(node.parents) if parent not in dropped]
+    if len(rows) == len(node.parents):
+        return node
+    table = node.probabilities[rows]
+    parents = tuple(node.parents[row] for row in rows)
+    return NodeScores(node.child, parents, table / max(table.sum(), np.finfo(float).tiny))
