@@ -12,6 +12,7 @@ _FINITE = r"was|were|is|are|has|have|had|will|remain(?:s|ed)|showe?[sd]|revealed
 _CLAUSE = re.compile(
     r"[;:()\u2014|]| - |\b(?:but|however|(?:al)?though|except|apart|aside|other than|besides|which"
     r"|who|because|so|whereas|while|when|until|despite|then|only|just|yet|now|still"
+    r"|developed|presented|presents|underwent|received|became|complained"
     rf"|i|we|he|she|it|they|there|patient|pt|{_FINITE})\b"
 )
 _SEPARATOR = re.compile(r",? (?:and/or|or|nor|and) |, ?|/")
@@ -53,7 +54,8 @@ _NEGATED_AFTER = re.compile(
     r"(?:(?:(?:, [\w-]+){0,3},? (?:or|and)(?: [\w-]+){1,2} (?=were|are|have))|:? )"
     r"(?:(?:was|were|is|are|has|have|had|been|also) )*"
     r"(?:(?:not|never) (?:yet |been )*(?:done|performed|given|seen|found|present|noted|observed"
-    r"|detected|identified|needed|required|indicated|had|obtained|administered|started)(?! until)"
+    r"|detected|identified|needed|required|indicated|had|obtained|administered|checked"
+    r"|started)(?! until)"
     r"|(?:excluded|ruled out|absent|denied|declined|refused|withheld|cancell?ed)(?= ?[.,;]| by"
     r"| on| and|$))\b"
     r"|: (?:none|no|nil|never|denies)(?= ?[.,;]|$)"
@@ -75,9 +77,11 @@ _ENDS = re.compile(
 _END_OF = re.compile(
     r"\b(?:resolution|disappearance|cessation|discontinuation|withdrawal|removal|improvement|change"
     r"|relief|worsening) (?:of|in) (?:[\w-]+,? ){0,3}$"
+    r"|\b(?:relieved|helped|controlled|improved?|respon\w+) (?:by|with|to) (?:[\w-]+,? ){0,3}$"
 )
 _MODAL = re.compile(
-    r"\b(would|could|might|may|must|should)(?: (?:be|have|been|also|still|\w+ly))* $"
+    r"\b(would|could|might|may|must|should|ought to|(?:had|was|were) (?:hop|mean|intend)\w+ to)"
+    r"(?: (?:be|have|been|also|still|\w+ly))* $"
 )
 _CONDITION = re.compile(
     r"(?<!even )(?<!as )(?<!asked )(?<!grateful )"
@@ -88,10 +92,13 @@ _PRECAUTION = re.compile(
     r"\b(?:(?:return|call|page|ring|come back|go to|seek|notify|escalate|rtc|rted)\b[\w /-]{0,30}?"
     r" (?:for|with)|precautions(?: for|:)|(?:watch|monitor|look out) for|risks? (?:of|for)"
     r"|(?:to|cannot) (?:rule out|exclude|prevent|avoid)|rule out|r/o|avoid|consider|doubt"
-    r"|prophylaxis (?:for|against)|(?:warned|counsell?ed) (?:about|of)) "
+    r"|prophylaxis (?:for|against)|(?:warned|counsell?ed) (?:about|of|re)"
+    r"|(?:may|can|could|might) cause|(?:^|(?<=; )|(?<=please ))report(?! of| show| from)) "
 )
 _CONDITIONAL_AFTER = re.compile(
     r"(?: (?:(?:would|may|might|could) be \w+|to be \w+|only))* (?:if|unless)\b"
+    r"|(?: \w+)? only if\b| (?:would|might|may|could) (?:be|become) (?:need|necess|requir|consider)"
+    r"| should prompt\b"
 )
 _RELATIVE = re.compile(
     r"(?<!by )(?<!per )(?<!with )(?<!to )\b(?:(?:his|her|the|whose|my|your) )?+"
@@ -118,6 +125,8 @@ def is_negated(left: str, right: str, finding: bool, problem: bool) -> bool:
         return False
     cues = list(_LIST_NEGATION.finditer(left))
     listed = bool(cues) and _in_list(left, cues[-1], right, problem)
+    if problem and re.match(r":? (?:was |is )?neg(?:ative)?(?= ?[.,;]|$)", right):
+        return True
     return listed or _NEGATED_AFTER.match(right) is not None
 
 

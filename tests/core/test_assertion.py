@@ -35,6 +35,8 @@ def signs(document):
         ("She had no [rash], and [itch] was severe.", "-+"),
         ("There was no sign of [ulcer] or [mass] but a small [hernia].", "--+"),
         ("No change in the [effusion].", "+"),
+        ("It may cause [nausea]. Please report [rash] or [fever]. [HIV] negative.", "???-"),
+        ("A man with no history developed [fever] and [rash].", "++"),
         ("[Sepsis] was ruled out.", "-"),
         ("Return if [fever], [pus] or [pain] develops. The [wound] is clean.", "???+"),
         ("Call us if you have:\n- [fever]\n- a [rash]\n\nYour [ulcer] is healing.", "??+"),
