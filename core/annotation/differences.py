@@ -13,7 +13,16 @@ from timeloom.core.annotation.event_dates import has_own_date, stored_date, with
 from timeloom.core.annotation.facts import DOCUMENT_DATE, Facts, value_text
 from timeloom.core.annotation.pair_states import PairStates
 from timeloom.core.dating.event_date import with_date
-from timeloom.core.document import DCT, ROOT, Document, Kind, Mention, Provenance, Relation, TreeEdge
+from timeloom.core.document import (
+    DCT,
+    ROOT,
+    Document,
+    Kind,
+    Mention,
+    Provenance,
+    Relation,
+    TreeEdge,
+)
 from timeloom.core.metrics.alignment import align_mentions
 
 NOBODY = ""

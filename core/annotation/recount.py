@@ -129,7 +129,7 @@ def _following(event: Mention, moves: _Moves, draft: Draft) -> Mention:
     date = stored_date(event)
     if date is None or date.source not in moves:
         return event
-    source = draft.mentions.get(date.source)
+    source = draft.mentions.get(date.source or "")
     moved = _moved(date, moves, str(source.extra.get("range_end")) if source else "")
     if moved == date:
         return event

@@ -111,9 +111,8 @@ def as_suggestions(prediction: Document, scores: Scores) -> Document:
 def holds_imported_labels(draft: Draft) -> bool:
     """Whether a new run of the model would replace suggestions that may have come from a file."""
     document = draft.suggestions
-    offered = draft.unreviewed_mentions or any(
-        key_of(link) not in draft.decisions for link in (*document.relations, *document.tree)
-    )
+    links: list[Item] = [*document.relations, *document.tree]
+    offered = draft.unreviewed_mentions or any(key_of(at) not in draft.decisions for at in links)
     return bool(offered) and FROM_MODEL not in document.extra
 
 
@@ -122,7 +121,8 @@ def suggest_again(draft: Draft, predict: Callable[[Document, bool], Document]) -
 
     ``predict`` takes a document and whether to keep its mentions, and returns ``as_suggestions``.
     """
-    bare = replace(draft.suggestions, mentions=(), relations=(), tree=(), notes=(), extra={})
+    layout = {key: value for key, value in draft.suggestions.extra.items() if key == "blocks"}
+    bare = replace(draft.suggestions, mentions=(), relations=(), tree=(), notes=(), extra=layout)
     found = bare if draft.done and draft.mentions_complete else predict(bare, False)
     if not draft.decisions and not draft.suggestions.mentions:
         return found

@@ -10,16 +10,17 @@ import pandas as pd
 import streamlit as st
 
 from timeloom.core.annotation.draft import Part
-from timeloom.core.annotation.pair_states import PairStates, ReviewProgress
+from timeloom.core.annotation.pair_states import DATES, PairStates, ReviewProgress
 from timeloom.core.annotation.store.export import export_documents, export_draft
 from timeloom.core.annotation.store.project import Project, ProjectEntry
+from timeloom.core.annotation.typed_values import typed_day
 from timeloom.core.formats.output import safe_stem
 from timeloom.core.formats.registry import FORMATS, write_document
 from timeloom.pages.annotate.priors import show_priors
 from timeloom.pages.explore.downloads import as_one_file
 from timeloom.pages.widgets import messages
 
-_COLUMNS = {Part.MENTION: "Mentions", Part.LINK: "Pairs", Part.EDGE: "Tree"}
+_COLUMNS = {Part.MENTION: "Mentions", DATES: "Dates", Part.LINK: "Pairs", Part.EDGE: "Tree"}
 
 
 def status(entry: ProjectEntry, annotator: str) -> str:
@@ -69,7 +70,7 @@ def show_documents(
 def _progress(project: Project, entry: ProjectEntry, annotator: str) -> dict[str, int]:
     if annotator not in entry.revisions:
         return dict.fromkeys(_COLUMNS.values(), 0)
-    known: dict[object, tuple[int, dict[Part, ReviewProgress]]] = st.session_state.setdefault(
+    known: dict[object, tuple[int, dict[str, ReviewProgress]]] = st.session_state.setdefault(
         "annotate.progress", {}
     )
     key, revision = (project.path, entry.number, annotator), entry.revisions[annotator]
@@ -97,7 +98,7 @@ def _date(project: Project, entry: ProjectEntry) -> None:
         date = st.text_input("Date", entry.date or "", placeholder="YYYY-MM-DD", key=key, width=170)
         wanted = st.button("Set the date", help="Then Suggest again, for new values of its times.")
     if wanted:
-        project.set_date(entry.number, entry.date, date.strip() or None)
+        project.set_date(entry.number, entry.date, typed_day(date) if date.strip() else None)
         st.rerun()
 
 

@@ -24,22 +24,28 @@ class RecordedStep:
 
 
 def record(
-    connection: Connection, sheet: int, tab: str, before: Draft, values: dict[Key, str | None]
+    connection: Connection,
+    draft_number: int,
+    tab: str,
+    before: Draft,
+    values: dict[Key, str | None],
 ) -> None:
     old = before.decisions.get
     step = [(codec.dump(key), codec.dump_decision(old(key)), new) for key, new in values.items()]
-    connection.execute("DELETE FROM history WHERE sheet = ? AND undone", (sheet,))
+    connection.execute("DELETE FROM history WHERE sheet = ? AND undone", (draft_number,))
     query = "INSERT INTO history (sheet, changes, tab, date) VALUES (?, ?, ?, ?)"
-    connection.execute(query, (sheet, codec.dump(step), tab, before.suggestions.date))
+    connection.execute(query, (draft_number, codec.dump(step), tab, before.suggestions.date))
 
 
-def next_step(connection: Connection, sheet: int, tab: str, *, back: bool) -> RecordedStep | None:
+def next_step(
+    connection: Connection, draft_number: int, tab: str, *, back: bool
+) -> RecordedStep | None:
     """The tab's own step if it has one, and else another's. Steps of version 1 are anyone's."""
     row = connection.execute(
         f"""SELECT step, changes, date, tab IN (?1, '') FROM history
             WHERE sheet = ?2 AND undone = ?3
             ORDER BY tab != ?1, step {"DESC" if back else "ASC"}""",
-        (tab, sheet, not back),
+        (tab, draft_number, not back),
     ).fetchone()
     if row is None:
         return None
@@ -50,12 +56,14 @@ def next_step(connection: Connection, sheet: int, tab: str, *, back: bool) -> Re
     return RecordedStep(number, changes, date, bool(own))
 
 
-def is_overtaken(connection: Connection, sheet: int, step: RecordedStep, *, back: bool) -> bool:
+def is_overtaken(
+    connection: Connection, draft_number: int, step: RecordedStep, *, back: bool
+) -> bool:
     """Whether another step on the same items must be undone, or made again, before this one."""
     between = connection.execute(
         f"""SELECT changes FROM history
             WHERE sheet = ? AND undone = ? AND step {">" if back else "<"} ?""",
-        (sheet, not back, step.number),
+        (draft_number, not back, step.number),
     )
     with codec.decoding():
         keys = {codec.load_key(key) for (stored,) in between for key, *_ in json.loads(stored)}

@@ -90,24 +90,31 @@ def steps(project: Project, document: int, annotator: str) -> tuple[int, int]:
 def _apply(connection: Connection, request: Request, day_first: bool) -> Receipt:
     edit, annotator = request.edit, annotator_name(request.annotator)
     draft = read_draft(connection, request.document, annotator)
-    sheet, revision = advance(connection, request.document, annotator)
+    draft_number, revision = advance(connection, request.document, annotator)
     if not isinstance(edit, HistoryStep):
-        after, receipt = _edit(connection, sheet, request, edit, draft, day_first)
+        after, receipt = _edit(connection, draft_number, request, edit, draft, day_first)
     elif edit.op in ("undo", "redo"):
-        after, receipt = _retrace(connection, sheet, request, edit, draft, day_first)
+        after, receipt = _retrace(connection, draft_number, request, edit, draft, day_first)
     else:
         query = "UPDATE sheets SET done = ? WHERE number = ?"
-        connection.execute(query, (edit.op == "finish", sheet))
+        connection.execute(query, (edit.op == "finish", draft_number))
         return Receipt()
-    write_decisions(connection, sheet, revision, request.author, changed_values(draft, after))
+    write_decisions(
+        connection, draft_number, revision, request.author, changed_values(draft, after)
+    )
     if after.suggestions is not draft.suggestions:
-        write_suggestions(connection, sheet, after.suggestions)
-    connection.execute("UPDATE sheets SET worked_on = 1 WHERE number = ?", (sheet,))
+        write_suggestions(connection, draft_number, after.suggestions)
+    connection.execute("UPDATE sheets SET worked_on = 1 WHERE number = ?", (draft_number,))
     return receipt
 
 
 def _edit(
-    connection: Connection, sheet: int, request: Request, edit: Edit, draft: Draft, day_first: bool
+    connection: Connection,
+    draft_number: int,
+    request: Request,
+    edit: Edit,
+    draft: Draft,
+    day_first: bool,
 ) -> tuple[Draft, Receipt]:
     remark = None
     if isinstance(edit, Judge) and edit.bulk and edit.op == "accept":
@@ -116,11 +123,11 @@ def _edit(
         if left := asked - len(edit):
             remark += f" Left out {left:,} that would contradict the rest."
     changes = changes_for(draft, edit, day_first=day_first)
-    _check_unseen(connection, sheet, request, draft, changes)
+    _check_unseen(connection, draft_number, request, draft, changes)
     edited = with_changes(draft, changes)
     after = recounted(draft, edited, day_first)
     if values := changed_values(draft, after):
-        history.record(connection, sheet, request.author, draft, values)
+        history.record(connection, draft_number, request.author, draft, values)
     if after is not edited:
         moved = [m for m in after.mentions.values() if m != edited.mentions[m.id]]
         if moved and not remark:
@@ -130,21 +137,21 @@ def _edit(
 
 def _retrace(
     connection: Connection,
-    sheet: int,
+    draft_number: int,
     request: Request,
     edit: HistoryStep,
     draft: Draft,
     day_first: bool,
 ) -> tuple[Draft, Receipt]:
     back = edit.op == "undo"
-    step = history.next_step(connection, sheet, request.author, back=back)
+    step = history.next_step(connection, draft_number, request.author, back=back)
     if step is None:
         raise RefusedError(f"There is nothing to {edit.op}.")
     if not (step.own or edit.any_tab):
         refusal = f"This tab has nothing to {edit.op}. The next edit was made in another tab."
         return draft, Receipt(refusal=refusal, needs_any_tab=True)
     after = with_changes(draft, step.changes)
-    if history.is_overtaken(connection, sheet, step, back=back) or not _is_whole(after):
+    if history.is_overtaken(connection, draft_number, step, back=back) or not _is_whole(after):
         # It is dropped, or it would stand in the way of all the steps behind it.
         history.forget(connection, step)
         refusal = f"Cannot {edit.op} that edit: another tab has since changed what it was about."
@@ -168,11 +175,11 @@ def _is_whole(draft: Draft) -> bool:
 
 
 def _check_unseen(
-    connection: Connection, sheet: int, request: Request, draft: Draft, keys: Collection[Key]
+    connection: Connection, draft_number: int, request: Request, draft: Draft, keys: Collection[Key]
 ) -> None:
     unseen = connection.execute(
         "SELECT key FROM decisions WHERE sheet = ? AND revision > ? AND writer != ?",
-        (sheet, request.seen, request.author),
+        (draft_number, request.seen, request.author),
     ).fetchall()
     with codec.decoding():
         changed = [codec.load_key(stored) for (stored,) in unseen]

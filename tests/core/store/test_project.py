@@ -75,9 +75,10 @@ def test_undo_and_redo_outlive_the_process_that_made_the_edits(project):
     before = project.draft(1, "ana").decisions
     tab.send(Judge("reject", mentions=("burst",)))
     later = Tab(Project(project.path), "later")
-    later.send(HistoryStep("undo"))
+    assert later.send(HistoryStep("undo")).needs_any_tab
+    later.send(HistoryStep("undo", any_tab=True))
     assert project.draft(1, "ana").decisions == before
-    later.send(HistoryStep("undo"))
+    later.send(HistoryStep("undo", any_tab=True))
     assert "nothing to undo" in later.send(HistoryStep("undo")).refusal
     later.send(HistoryStep("redo"))
     assert project.draft(1, "ana").decisions == before
