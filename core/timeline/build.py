@@ -13,10 +13,8 @@ from timeloom.core.timeline.evidence import (
     ORDERS,
     Basis,
     Evidence,
-    Thresholds,
-    gather,
-    start_evidence,
 )
+from timeloom.core.timeline.gathering import Thresholds, gather, start_evidence
 from timeloom.core.timeline.judged_dates import judged_dates
 from timeloom.core.timeline.link_selection import select_links
 from timeloom.core.timeline.rows import timeline_rows

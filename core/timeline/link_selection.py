@@ -49,7 +49,7 @@ def select_links(
     return kept, overruled
 
 
-def bits(mask: int) -> Iterator[int]:
+def _bits(mask: int) -> Iterator[int]:
     """The places of the set bits."""
     while mask:
         place = mask.bit_length() - 1
@@ -149,7 +149,7 @@ class _LiveOrder:
         fresh = self._later[right]
         return any(
             other in self.slots and (fresh & ~self._later[point]) >> 2 * self.slots[other] & 1
-            for point in bits(self._earlier[left])
+            for point in _bits(self._earlier[left])
             if point % 2 == 0
             for other in self._open.get(self._names[point // 2], ())
         ) or (not strict and self._closes_open(right, left, True))
@@ -167,7 +167,7 @@ class _LiveOrder:
             same = self._later[point] & self._earlier[point]
             self._raise(self._later[point] & ~same, point, (low + 1) & ~1)
             self._lower(self._earlier[point] & ~same, point, high & ~1)
-            for twin in bits(same):
+            for twin in _bits(same):
                 self._low[twin], self._high[twin] = low, high
         self._join(left, right)
         self._join(right, left)
@@ -177,19 +177,19 @@ class _LiveOrder:
 
     def _raise(self, points: int, first: int, floor: int) -> None:
         if floor > self._low[first]:
-            for point in bits(points):
+            for point in _bits(points):
                 self._low[point] = max(self._low[point], floor)
 
     def _lower(self, points: int, last: int, ceiling: int) -> None:
         if ceiling < self._high[last]:
-            for point in bits(points):
+            for point in _bits(points):
                 self._high[point] = min(self._high[point], ceiling)
 
     def _join(self, left: int, right: int) -> None:
         later, earlier = self._later, self._earlier
         ahead, behind = later[right], earlier[left]
         sources, targets = behind & ~earlier[right], ahead & ~later[left]
-        for point in bits(sources):
+        for point in _bits(sources):
             later[point] |= ahead
-        for point in bits(targets):
+        for point in _bits(targets):
             earlier[point] |= behind

@@ -66,6 +66,11 @@ class PointGraph:
         floor, ceiling = self._floor[moment], self._ceiling[moment]
         return floor if floor >= 0 else None, ceiling if ceiling < self._tick_count else None
 
+    def windows(self, node: str) -> tuple[Window, Window]:
+        """Between which ticks a node starts, and between which it ends."""
+        start, end = self.moments(node)
+        return self.window(start), self.window(end)
+
     def entails(self, source: str, meaning: Meaning, target: str) -> bool:
         return all(
             self._precedes(self._moment[left], self._moment[right])

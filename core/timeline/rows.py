@@ -50,9 +50,3 @@ def timeline_rows(timeline: Timeline) -> list[dict[str, Any]]:
             }
         )
     return rows
-
-
-def window_rank(timeline: Timeline, moment: int) -> tuple[int, int]:
-    """Sorts by a moment's latest tick, then its earliest. Neither falls along a chain of links."""
-    first, last = timeline.points.window(moment)
-    return len(timeline.axis.ticks) if last is None else last, -1 if first is None else first

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from timeloom.core.dating.event_date import DateBasis, EventDate
+from timeloom.core.dating.event_date import EventDate
 from timeloom.core.document import DCT, Document
 from timeloom.core.errors import TimeloomError
-from timeloom.core.timeline.axis import Anchor, Axis, given_date, origin_day, relative_scales
-from timeloom.core.timeline.bounds import Bounds, date_bounds, event_bounds, holding_anchor
-from timeloom.core.timeline.evidence import ORDERS, Basis, Evidence, date_links, left_open
+from timeloom.core.timeline.axis import Anchor, Axis
+from timeloom.core.timeline.bounds import Bounds
+from timeloom.core.timeline.event_dates import EventDates
+from timeloom.core.timeline.evidence import ORDERS, Evidence, left_open
 from timeloom.core.timeline.points import PointGraph, Window
 
 # Intervals that touch, or that share one end, read better as the plain relation.
@@ -72,58 +73,33 @@ class Timeline:
 
     def date(self, node: str) -> EventDate:
         """Give an event's date by the strongest evidence: ``EventDate()`` if there is none."""
-        if node not in self._dates:
-            self._check(node)
-            self._dates[node] = self._strongest_date(node)
-        return self._dates[node]
+        self._check(node)
+        return self._dates.date(node) if node in self.points else EventDate()
 
     def start_anchor(self, node: str) -> Anchor | None:
-        """Find the stretch of the axis that an event's date names.
-
-        No time names the day that others are counted from, so links alone put an event there.
-        """
-        date = self.date(node)
-        if date.basis is None:
-            return self._origin if self._starts_on_origin(node) else None
-        source = self.axis.anchors.get(date.source or "")
-        if date.value is None or (source and source.value == date.value):
-            return source
-        return self.axis.anchors.get(given_date(date.value)) or self._by_value.get(date.value)
+        """Find the stretch of the axis that an event's date names."""
+        return self._dates.start_anchor(node)
 
     def bounds(self, node: str) -> Bounds:
         """Bound an event by its date. Links can only say what an undated one is before or after."""
-        date = self.date(node)
-        first = self.start_anchor(node) or self._offsets.get(date.source or "")
-        if first and node in self.judged:
-            last = self.axis.anchors[given_date(date.end)] if date.end else None
-            return date_bounds(self.axis, first, last, open_ended=date.open_ended)
-        windows = self.windows(node)
-        if windows not in self._bounds:
-            self._bounds[windows] = event_bounds(self.axis, *windows)
-        bounds = self._bounds[windows]
-        return Bounds() if node in self.judged and bounds.kind in ("on", "ongoing") else bounds
+        return self._dates.bounds(node)
 
     def windows(self, node: str) -> tuple[Window, Window]:
         """Between which ticks a node starts, and between which it ends."""
-        start, end = self.points.moments(node)
-        return self.points.window(start), self.points.window(end)
+        return self.points.windows(node)
 
     def is_placed(self, node: str) -> bool:
-        """Whether any link says when it happened."""
+        """Whether any date or link says when it happened."""
         return node in self._linked
 
     def at_least(self, confidence: float) -> Timeline:
-        """The timeline that rests on confident links alone."""
+        """Keep only the confident dates and links."""
         links = tuple(link for link in self.links if link.confidence >= confidence)
         return self if len(links) == len(self.links) else replace(self, links=links)
 
     @cached_property
-    def _dates(self) -> dict[str, EventDate]:
-        return {}
-
-    @cached_property
-    def _bounds(self) -> dict[tuple[Window, Window], Bounds]:
-        return {}
+    def _dates(self) -> EventDates:
+        return EventDates(self.document, self.axis, self.links, self.points, self.judged)
 
     @cached_property
     def _open(self) -> frozenset[frozenset[str]]:
@@ -132,77 +108,6 @@ class Timeline:
     @cached_property
     def _linked(self) -> frozenset[str]:
         return frozenset(node for link in self.links for node in (link.source, link.target))
-
-    @cached_property
-    def _kept(self) -> frozenset[Evidence]:
-        return frozenset(self.links)
-
-    @cached_property
-    def _by_value(self) -> Mapping[str, Anchor]:
-        return {anchor.value: anchor for anchor in self.axis.anchors.values() if anchor.value}
-
-    @cached_property
-    def _offsets(self) -> Mapping[str, Anchor]:
-        """The times that count days from an origin, on the axis or not."""
-        return {
-            item.node: item for found in relative_scales(self.document).values() for item in found
-        }
-
-    @cached_property
-    def _origin(self) -> Anchor | None:
-        return self.axis.anchors.get(origin_day(self.axis.origin or ""))
-
-    @cached_property
-    def _containers(self) -> Mapping[str, Anchor]:
-        """For each event, the shortest time that a link puts it in."""
-        ends = [link[:3:2] for link in self.links if link.label == "IS_INCLUDED"]
-        ends += [link[2::-2] for link in self.links if link.label == "INCLUDES"]
-        found = [(inner, self.axis.anchors[n]) for inner, n in ends if n in self.axis.anchors]
-        return dict(sorted(found, key=lambda pair: pair[1].start - pair[1].end))
-
-    @cached_property
-    def _by_a_person(self) -> Timeline | None:
-        if not any(link.basis is Basis.PERSON for link in self.links):
-            return None
-        return replace(self, links=tuple(link for link in self.links if link.is_firm))
-
-    def _strongest_date(self, node: str) -> EventDate:
-        date = self._standing(node)
-        if date.basis is DateBasis.PERSON:
-            return date
-        own = self._by_a_person
-        if own and not own._starts_on_origin(node) and (anchor := own._holder(node)):
-            other = self.axis.anchors.get(given_date(date.value or ""))
-            finer = other and other.end - other.start < anchor.end - anchor.start
-            if not finer:
-                return self._date_at(anchor, DateBasis.PERSON, 1.0)
-        if node not in self.judged and (anchor := self._holder(node)):
-            return self._date_at(anchor, DateBasis.INFERRED, None)
-        return date
-
-    def _standing(self, node: str) -> EventDate:
-        """The judged date, unless a person overruled it or the value of its time."""
-        date = self.judged.get(node, EventDate())
-        links = date_links(node, date, self.axis)
-        if not links or links[0] not in self._kept:
-            return EventDate()
-        return date if links[-1] in self._kept else replace(date, end=None)
-
-    def _starts_on_origin(self, node: str) -> bool:
-        if self._origin is None or (anchor := self._holder(node)) is None:
-            return False
-        return (anchor.start, anchor.end) == (self._origin.start, self._origin.end)
-
-    def _holder(self, node: str) -> Anchor | None:
-        """The shortest time that the links put an event's start in."""
-        found = self._containers.get(node), holding_anchor(self.axis, self.windows(node)[0])
-        return min(filter(None, found), key=lambda item: item.end - item.start, default=None)
-
-    def _date_at(self, anchor: Anchor, basis: DateBasis, confidence: float | None) -> EventDate:
-        source = anchor.node if anchor.node == DCT or anchor.node in self.document.by_id else None
-        if anchor.value is None and source is None:
-            return EventDate()
-        return EventDate(anchor.value, None, basis, source, confidence)
 
     def _check(self, node: str) -> None:
         if node not in self.points and node != DCT:

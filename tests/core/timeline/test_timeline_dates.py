@@ -103,6 +103,11 @@ def test_a_persons_link_outranks_a_stated_date(judged, time, expected):
     assert said(document, "a", "date", "date_basis", "when") == expected
 
 
+def test_a_person_may_say_that_an_undated_event_was_under_way():
+    document = dated(story(DAYS, link("a INCLUDES Sunday", provenance=PERSON)), a=EventDate())
+    assert said(document, "a", "date", "when") == (None, "under way on 12 May 2024")
+
+
 def test_a_persons_order_removes_the_weaker_of_two_dates():
     document = story(DAYS, link("b BEFORE a", provenance=PERSON))
     document = dated(document, a=inferred("2024-05-12", 0.99), b=FRIDAY)
