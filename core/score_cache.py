@@ -6,7 +6,7 @@ import hashlib
 import io
 import json
 import shutil
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -17,7 +17,7 @@ from timeloom.core.document import Document
 from timeloom.core.files.atomic import write_atomically
 from timeloom.core.files.paths import cache_folder
 from timeloom.core.relations.algebra import TREE, label_set_for
-from timeloom.core.scores import NodeScores, PairScores, Scores
+from timeloom.core.scores import DateScores, NodeScores, PairScores, Scores
 from timeloom.core.serial import item_to_dict
 
 _MAX_TEXTS = 5_000
@@ -35,6 +35,8 @@ def dump_scores(scores: Scores) -> bytes:
         head["tree"] = [(node.child, node.parents) for node in scores.tree]
         empty = np.zeros((0, len(TREE.labels)))
         arrays["tree"] = np.concatenate([empty, *(node.probabilities for node in scores.tree)])
+    if scores.dates is not None:
+        head["dates"] = [astuple(item) for item in scores.dates]
     buffer = io.BytesIO()
     np.savez(buffer, head=np.frombuffer(json.dumps(head).encode(), dtype=np.uint8), **arrays)
     return buffer.getvalue()
@@ -64,12 +66,16 @@ def load_scores(file: Path | BinaryIO, document: Document) -> Scores:
             )
     found = Document.from_dict({"text": document.text, "mentions": head["mentions"]})
     bare = replace(document, mentions=found.mentions, relations=(), tree=())
-    return Scores(bare, tables.get("pairs"), tree, tables.get("starts"))
+    dates = None
+    if "dates" in head:
+        dates = tuple(DateScores(name, tuple(a), tuple(b)) for name, a, b in head["dates"])
+    return Scores(bare, tables.get("pairs"), tree, tables.get("starts"), dates)
 
 
 def cached_path(fingerprint: str, document: Document, keep_mentions: bool) -> Path:
     given = [item_to_dict(mention) for mention in document.mentions] if keep_mentions else None
-    variant = hashlib.sha256(json.dumps(given).encode()).hexdigest()[:16]
+    inputs = given, document.date, document.extra.get("blocks")
+    variant = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16]
     return _text_folder(document.text) / f"{_code_digest()}-{fingerprint}-{variant}.npz"
 
 
@@ -93,7 +99,7 @@ def forget_scores(text: str) -> None:
 def _code_digest() -> str:
     """Sentences and time spans come from code, so an upgrade can change an old bundle's scores."""
     root, digest = Path(__file__).parent.parent, hashlib.sha256()
-    folders = ("core/text", "core/times", "core/candidates.py", "models")
+    folders = ("core/text", "core/times", "core/dating", "core/candidates.py", "models")
     for file in sorted(f for name in folders for f in (root / name, *(root / name).rglob("*.py"))):
         if file.is_file():
             digest.update(file.read_bytes())

@@ -27,6 +27,15 @@ class NodeScores:
     probabilities: Floats  # [parent, label]; the table sums to 1, and is 0 where ungrammatical
 
 
+@dataclass(frozen=True)
+class DateScores:
+    """The chance that each time, or DCT, dates an event. What is left is the chance of no date."""
+
+    event: str
+    times: tuple[str, ...]
+    probabilities: tuple[float, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Scores:
     """``document`` holds the text and its mentions, and no links but those pinned."""
@@ -35,4 +44,5 @@ class Scores:
     pairs: PairScores | None = None
     tree: tuple[NodeScores, ...] | None = None  # in text order; None if the model has no parser
     starts: PairScores | None = None  # which event starts first, in ``algebra.MATRES``
+    dates: tuple[DateScores, ...] | None = None  # None if the model has no dating head
     resolved: dict[bool, Document] = field(default_factory=dict, init=False, repr=False)

@@ -13,12 +13,14 @@ MODALS = ("NONE", "would", "could", "may", "might", "can", "should", "must", "ot
 
 
 class Calibration(BaseModel):
-    """Temperatures, and the shift of VAGUE's logit, fitted on held-out documents."""
+    """Temperatures and shifts of logits, fitted on held-out documents."""
 
     pairs: float = 1.0
     starts: float = 1.0
     tree: float = 1.0
     vague: float = 0.0
+    dates: float = 1.0
+    undated: float = 0.0  # added to the logit of "no date"
 
 
 class ModelConfig(BaseModel):
@@ -41,6 +43,7 @@ class ModelConfig(BaseModel):
     dct_pairs: bool = True
     parser: bool = True
     start_order: bool = True
+    dating_members: int = Field(0, ge=0)  # 0 in a bundle with no dating head
     calibration: Calibration = Calibration()
 
     def classes(self) -> dict[str, tuple[str, ...]]:

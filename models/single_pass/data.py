@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from timeloom.core.bundle import text_digest
+from timeloom.core.clean_view import clean_view
 from timeloom.core.corpora.corpus import Corpus
 from timeloom.core.corpora.load import load_corpus
 from timeloom.core.document import Document
@@ -14,6 +15,7 @@ from timeloom.core.relations.algebra import LABEL_SETS
 from timeloom.models.backbone import load_tokenizer
 from timeloom.models.single_pass.config import ModelConfig
 from timeloom.models.single_pass.examples import Example, TaskView, build_example
+from timeloom.models.single_pass.network import Network
 from timeloom.models.single_pass.plan import Plan, Task, TrainingCorpus
 from timeloom.models.training.run import TrainingRun
 
@@ -31,9 +33,11 @@ class Data:
     by_stage: dict[str, list[Example]]
     validation: list[Example]
     taught: dict[Task, list[Document]]  # by the first corpus that teaches the task
+    seen: list[Document]
 
 
-def gather(plan: Plan, config: ModelConfig, run: TrainingRun) -> Data:
+def gather(plan: Plan, network: Network, run: TrainingRun) -> Data:
+    config = network.config
     training: dict[str, _Text] = defaultdict(_Text)
     held_out: dict[str, _Text] = defaultdict(_Text)
     loaded = [(source, *_splits(source, plan, config, run)) for source in plan.data]
@@ -54,14 +58,25 @@ def gather(plan: Plan, config: ModelConfig, run: TrainingRun) -> Data:
             text.sources.append(source)
 
     tokenizer = load_tokenizer(config.backbone)
+
+    def build(text: _Text) -> Example | None:
+        views = {
+            task: view._replace(document=clean_view(view.document).document)
+            for task, view in text.views.items()
+        }
+        dated = views.get(Task.DATES) or views.get(Task.EVENTS)
+        found = network.find_mentions(dated.document, tokenizer) if dated and run.base else ()
+        return build_example(views, config, tokenizer, found)
+
     by_stage: dict[str, list[Example]] = {stage.name: [] for stage in plan.stages}
     for text in training.values():
-        if example := build_example(text.views, config, tokenizer):
+        if example := build(text):
             for stage, examples in by_stage.items():
                 repeats = [s.repeat for s in text.sources if s.stages is None or stage in s.stages]
                 examples += [example] * max(repeats, default=0)
-    scored = (build_example(t.views, config, tokenizer) for t in held_out.values() if t.views)
-    return Data(by_stage, [example for example in scored if example], taught)
+    scored = (build(text) for text in held_out.values() if text.views)
+    seen = [view.document for text in training.values() for view in text.views.values()]
+    return Data(by_stage, [example for example in scored if example], taught, seen)
 
 
 def _splits(

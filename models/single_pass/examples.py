@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +13,11 @@ from tokenizers import Tokenizer
 from timeloom.core.candidates import candidate_pairs, in_text_order
 from timeloom.core.document import Document, Kind, Mention
 from timeloom.core.relations.algebra import LABEL_SETS, MATRES, TREE, LabelSet
+from timeloom.core.times.resolve import resolve_times
 from timeloom.models.single_pass.choices import ParentChoices, list_choices
 from timeloom.models.single_pass.config import MODALS, ModelConfig
+from timeloom.models.single_pass.date_choices import list_date_choices
+from timeloom.models.single_pass.date_targets import DateTargets, date_targets
 from timeloom.models.single_pass.graph import Graph, between_events
 from timeloom.models.single_pass.heads import BEGIN, INSIDE, OUTSIDE
 from timeloom.models.single_pass.plan import Task
@@ -62,17 +65,25 @@ class Example:
     hints: NDArray[np.bool_]  # [pair, label]: the labels that another scheme leaves open
     choices: ParentChoices
     parents: Indices  # [child]: the gold cell of its flattened (parent, label) table
+    dates: tuple[DateTargets, ...]
 
 
 def build_example(
-    views: Mapping[Task, TaskView], config: ModelConfig, tokenizer: Tokenizer
+    views: Mapping[Task, TaskView],
+    config: ModelConfig,
+    tokenizer: Tokenizer,
+    found: Sequence[Mention] = (),
 ) -> Example | None:
-    """None for a text with no words."""
+    """None for a text with no words. ``found`` are the mentions that the model tags in it."""
     merged: dict[str, Mention] = {}
     for task in Task:
         for mention in views[task].document.mentions if task in views else ():
             merged.setdefault(mention.id, mention)
-    mentions = in_text_order(list(merged.values()))
+    own = list(merged.values())
+    if views.keys() <= {Task.DATES, Task.EVENTS}:
+        own = [mention for mention in own if mention.kind is Kind.EVENT]
+        own = _with_found_spans(own, found)
+    mentions = in_text_order([*own, *_beside(own, found)])
     first = next(iter(views.values())).document
     layout = lay_out(first, tokenizer, config.window)
     if not layout.words:
@@ -100,11 +111,18 @@ def build_example(
         np.array([bool(allowed) for allowed in hinted], dtype=bool) & ~between_events(features), -1
     ] += 1
     choices, parents = _tree_targets(views.get(Task.TREE), mentions, graph)
+    document = replace(first, mentions=tuple(mentions), relations=(), tree=())
+    dates: tuple[DateTargets, ...] = ()
+    if Task.DATES in views and config.dating_members:
+        resolved, gold = resolve_times(document), views[Task.DATES].document
+        dates = tuple(date_targets(gold, resolved, c) for c in list_date_choices(resolved, graph))
     return Example(
-        Document(first.text, first.id, first.date, tuple(mentions)),
+        document,
         layout,
         graph,
-        _tags(views.get(Task.MENTIONS), layout),
+        _event_tags(views[Task.EVENTS].document, document, layout)
+        if Task.EVENTS in views
+        else _tags(views.get(Task.MENTIONS), layout),
         _attributes(views, mentions, config),
         rows,
         features,
@@ -115,7 +133,47 @@ def build_example(
         ).reshape(len(pairs), len(labels.labels)),
         choices,
         parents,
+        dates,
     )
+
+
+def _overlap(first: Mention, second: Mention) -> bool:
+    return first.start < second.end and second.start < first.end
+
+
+def _with_found_spans(events: list[Mention], found: Sequence[Mention]) -> list[Mention]:
+    """Corpora draw an event's edges differently, so one that the model finds keeps its span."""
+    unused, spans = [item for item in found if item.kind is Kind.EVENT], []
+    for event in events:
+        if same := next((item for item in unused if _overlap(item, event)), None):
+            unused.remove(same)
+        spans.append(replace(same, id=event.id) if same else event)
+    return spans
+
+
+def _beside(own: list[Mention], found: Sequence[Mention]) -> list[Mention]:
+    """The dating head learns among the mentions that it will meet in use."""
+    return [
+        replace(item, id=f"found {item.id}")
+        for item in found
+        if not any(other.kind is item.kind and _overlap(item, other) for other in own)
+    ]
+
+
+def _event_tags(gold: Document, merged: Document, layout: Layout) -> Indices:
+    """Teach gold's events. What the model tags beside them is left open, and so are times."""
+    tags = np.full((len(layout.words), 2), UNLABELLED, dtype=np.int64)
+    for start, end in gold.extra.get("annotated", [(0, len(gold.text))]):
+        first, last = layout.word_range(start, end)
+        tags[first : last + 1, 0] = OUTSIDE
+    for event in merged.events:
+        first, last = layout.word_range(event.start, event.end)
+        tags[first : last + 1, 0] = UNLABELLED
+        if event.id in gold.by_id and event.confidence is not None:
+            tags[first, 0], tags[first + 1 : last + 1, 0] = BEGIN, INSIDE
+        elif event.id in gold.by_id and first == last:
+            tags[first, 0] = BEGIN
+    return tags
 
 
 def _numbered(values: Iterable[object], known: tuple[object, ...]) -> Indices:

@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from timeloom.core.relations.algebra import LABEL_SETS, MATRES, TREE
 from timeloom.models.single_pass.config import ModelConfig
+from timeloom.models.single_pass.dating_head import DatingNet
 from timeloom.models.single_pass.graph import FEATURE_SIZES
+from timeloom.models.single_pass.reading import PairInput
 
 OUTSIDE, BEGIN, INSIDE = range(3)
-
-
-class PairInput(NamedTuple):
-    rows: Tensor  # [pair, 2]
-    features: Tensor  # [pair, feature]
-    attention: Tensor  # [pair, 2 * map]
 
 
 class PairNet(nn.Module):
@@ -57,7 +51,7 @@ class PairNet(nn.Module):
 
 
 class Heads(nn.Module):
-    """Taggers, event classifiers, and several pair networks each for relations and for the tree.
+    """Taggers, event classifiers, and several networks each for relations, the tree and dates.
 
     The pair networks start from different weights and learn apart. Their mean is steadier than any
     one of them on so little data.
@@ -94,6 +88,12 @@ class Heads(nn.Module):
             PairNet(config, described, maps, len(TREE.labels))
             for _ in range(config.members * config.parser)
         )
+        self.daters = nn.ModuleList(
+            DatingNet(described, maps, config.dropout) for _ in range(config.dating_members)
+        )
+
+    def dating_nets(self) -> list[DatingNet]:
+        return [net for net in self.daters if isinstance(net, DatingNet)]
 
     def members(self, tree: bool) -> list[PairNet]:
         return [

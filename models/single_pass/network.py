@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 
+from timeloom.core.document import Document, Mention
 from timeloom.models.backbone import load_backbone
 from timeloom.models.single_pass.config import ModelConfig
+from timeloom.models.single_pass.dating_head import dating_input
 from timeloom.models.single_pass.encoder import Encoder
 from timeloom.models.single_pass.examples import Example
 from timeloom.models.single_pass.heads import Heads
@@ -19,8 +22,9 @@ from timeloom.models.single_pass.reading import (
     pair_input,
     word_vectors,
 )
+from timeloom.models.single_pass.tagging import tag_document
 from timeloom.models.training.features import cached_features
-from timeloom.models.windows import Window
+from timeloom.models.windows import Window, lay_out
 
 _Reading = tuple[Tensor, WordAttention]
 
@@ -31,6 +35,7 @@ class Logits(NamedTuple):
     relations: Tensor  # [member, pair, label]
     starts: Tensor  # [member, pair, label]
     tree: Tensor | None  # [member, child, candidate * label]
+    dates: list[Tensor]  # for each section, [member, round, event, slot]
 
 
 class Network(nn.Module):
@@ -45,7 +50,7 @@ class Network(nn.Module):
 
     def set_frozen(self, frozen: bool) -> None:
         """While frozen, the encoder reads each example once."""
-        self._readings = {} if frozen else None
+        self._readings = (self._readings or {}) if frozen else None
 
     def learned(self) -> dict[str, Tensor]:
         return {
@@ -73,7 +78,22 @@ class Network(nn.Module):
                 ]
             )
         relations, starts = logits.tensor_split([heads.label_count], 2)
-        return Logits(heads.tag(words), attributes, relations, starts, tree)
+        nets = [(net, net.project(mentions)) for net in heads.dating_nets() if example.dates]
+        sections = (
+            dating_input(item.choices, graph, word_attention, words.device)
+            for item in example.dates
+        )
+        dates = [torch.stack([net(rows, section) for net, rows in nets]) for section in sections]
+        return Logits(heads.tag(words), attributes, relations, starts, tree, dates)
+
+    @torch.no_grad()
+    def find_mentions(self, document: Document, tokenizer: Tokenizer) -> list[Mention]:
+        """Tag a text with the weights as they stand."""
+        layout = lay_out(document, tokenizer, self.config.window)
+        outputs = (self.encoder.upper(self._lower_output(item)[None]) for item in layout.windows)
+        encoded = ((features[0], attention[0]) for features, attention in outputs)
+        tagged = tag_document(self.heads, document.text, layout, encoded, None)
+        return tagged.mentions if tagged else []
 
     def read(self, example: Example) -> _Reading:
         if self._readings is None:

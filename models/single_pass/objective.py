@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from timeloom.core.relations.algebra import VAGUE, LabelSet
+from timeloom.models.single_pass.date_targets import DateTargets
 from timeloom.models.single_pass.examples import Example
 from timeloom.models.single_pass.network import Logits
 from timeloom.models.single_pass.plan import Weights
@@ -30,7 +31,17 @@ def example_loss(output: Logits, example: Example, weights: Weights, labels: Lab
         total += (
             weights.tree * _summed(output.tree, example.parents) / (_CHILDREN * len(output.tree))
         )
+    for logits, section in zip(output.dates, example.dates, strict=True):
+        total += weights.dates * _date_loss(logits, section) / _EVENTS
     return total
+
+
+def _date_loss(logits: Tensor, section: DateTargets) -> Tensor:
+    """Minus the log of the right candidates' total, so that any mention of the date will do."""
+    right = torch.from_numpy(section.right).to(logits.device)
+    known = right.any(1)
+    chances = logits[:, :, known].log_softmax(3).masked_fill(~right[known], float("-inf"))
+    return -chances.logsumexp(3).sum(2).mean()
 
 
 def _summed(

@@ -13,11 +13,13 @@ class Task(StrEnum):
     """What a corpus teaches."""
 
     MENTIONS = "mentions"  # spans, and the attributes of events
+    EVENTS = "events"  # the head words of events, beside those that the base bundle finds
     RELATIONS = "relations"  # pair labels, in the model's own scheme
     HINTS = "hints"  # links from another scheme: which order, but not whether it is VAGUE
     STARTS = "starts"  # MATRES's order of start points
     TREE = "tree"
     MAIN = "main"  # the tree's events are the main ones, and all others are not
+    DATES = "dates"
 
 
 class _Strict(BaseModel):
@@ -41,7 +43,8 @@ class Stage(_Strict):
 
     name: str = Field(pattern=r"^\w+$")
     epochs: int = Field(gt=0)
-    head_rate: float = Field(gt=0)
+    head_rate: float = Field(0, ge=0)
+    dating_rate: float | None = Field(None, ge=0)  # by default, the other heads' rate
     adapter_rate: float = Field(0, ge=0)
 
 
@@ -53,6 +56,7 @@ class Weights(_Strict):
     hints: float = 0.5
     starts: float = 0.5
     tree: float = 1.0
+    dates: float = 1.0
     smoothing: float = Field(default=0.05, ge=0, lt=1)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,8 +11,13 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from timeloom.models.single_pass.graph import Graph
-from timeloom.models.single_pass.heads import PairInput
 from timeloom.models.windows import Indices, Window
+
+
+class PairInput(NamedTuple):
+    rows: Tensor  # [pair, 2]
+    features: Tensor  # [pair, feature]
+    attention: Tensor  # [pair, 2 * map]
 
 
 def word_vectors(window: Window, features: Tensor) -> Tensor:

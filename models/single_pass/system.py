@@ -15,12 +15,15 @@ from timeloom.core.candidates import candidate_pairs
 from timeloom.core.document import ROOT, Document, Kind
 from timeloom.core.errors import TimeloomError
 from timeloom.core.relations.algebra import MATRES, TREE, VAGUE
-from timeloom.core.scores import NodeScores, PairScores, Scores
+from timeloom.core.scores import DateScores, NodeScores, PairScores, Scores
+from timeloom.core.times.resolve import resolve_times
 from timeloom.core.trees.grammar import allowed_labels
 from timeloom.models.backbone import load_tokenizer, pick_device
 from timeloom.models.recipe import checked
 from timeloom.models.single_pass.choices import list_choices
 from timeloom.models.single_pass.config import ModelConfig
+from timeloom.models.single_pass.date_choices import list_date_choices
+from timeloom.models.single_pass.dating_head import dating_input
 from timeloom.models.single_pass.engine import open_engine
 from timeloom.models.single_pass.graph import Graph, between_events
 from timeloom.models.single_pass.heads import Heads, PairNet
@@ -94,7 +97,24 @@ class SinglePass:
             ),
             self._parse(tagged, graph) if config.parser else None,
             order if config.start_order else None,
+            self._date(document, tagged, graph) if config.dating_members else None,
         )
+
+    def _date(self, document: Document, tagged: Tagged, graph: Graph) -> tuple[DateScores, ...]:
+        resolved = resolve_times(replace(document, mentions=tuple(tagged.mentions)))
+        nets = [(net, net.project(tagged.vectors)) for net in self.heads.dating_nets()]
+        names, calibration, found = list(graph.rows), self.config.calibration, []
+        for choices in list_date_choices(resolved, graph):
+            section = dating_input(choices, graph, tagged.word_attention, self.device)
+            logits = torch.stack([net(rows, section)[-1] for net, rows in nets]).mean(0).cpu()
+            logits /= calibration.dates
+            logits[:, 0] += calibration.undated
+            table = _softmax(logits).round(4)
+            for event, rows, chances in zip(choices.events, choices.times.rows, table, strict=True):
+                kept = 1 + np.flatnonzero(chances[1:])
+                times = tuple(names[row] for row in rows[kept])
+                found.append(DateScores(names[event], times, tuple(chances[kept].tolist())))
+        return tuple(found)
 
     def _parse(self, tagged: Tagged, graph: Graph) -> tuple[NodeScores, ...]:
         mentions = tagged.mentions

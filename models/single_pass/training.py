@@ -34,24 +34,35 @@ def train(recipe: Recipe, run: TrainingRun) -> None:
     if run.base and run.base.config["architecture"] != ARCHITECTURE:
         raise TimeloomError(f"{run.base.name} is not a {ARCHITECTURE} bundle, as --from needs.")
     plan = checked(Plan, recipe)
-    config = checked(ModelConfig, run.base.config if run.base else recipe.get("model"))
-    data = gather(plan, config, run)
-    network = fit_network(plan, config, data, run)
+    config = checked(
+        ModelConfig, {**(run.base.config if run.base else {}), **recipe.get("model", {})}
+    )
+    torch.manual_seed(run.seed)
+    network = Network(config, persist=run.corpus is None).to(pick_device()).eval()
+    if run.base:
+        network.load_state_dict(read_weights(run.base), strict=False)
+    data = gather(plan, network, run)
+    fit_network(network, plan, data, run)
 
     validation = Validation(network, data.validation)
     if data.validation:
-        config = config.model_copy(update={"calibration": validation.calibration()})
+        config = config.model_copy(
+            update={"calibration": validation.calibration(config.calibration)}
+        )
         console.print(f"calibration: {config.calibration}")
     if run.fold:
         return
     notice = recipe.get("notice") or (run.base and run.base.notice)
     stored = {"architecture": ARCHITECTURE, "notice": notice, **config.model_dump()}
-    seen = [example.document for examples in data.by_stage.values() for example in examples]
-    bundle = save_model(run, stored, network.learned(), seen)
+    bundle = save_model(run, stored, network.learned(), data.seen)
     console.print("Scoring the reference pool")
-    held_out = system.load(bundle, None).score(_pool_documents(data, config, seen), False)
-    priors = count_priors(data.taught.get(Task.RELATIONS, ()))
-    tree_priors = count_tree_priors(data.taught.get(Task.TREE, ()))
+    held_out = system.load(bundle, None).score(_pool_documents(data, config, data.seen), False)
+    # A base bundle has already counted the documents that it was trained on.
+    pairs, trees = (
+        [d for d in data.taught.get(task, ()) if not (run.base and run.base.trained_on(d))]
+        for task in (Task.RELATIONS, Task.TREE)
+    )
+    priors, tree_priors = count_priors(pairs), count_tree_priors(trees)
     finish_bundle(
         run,
         recipe,
@@ -63,23 +74,24 @@ def train(recipe: Recipe, run: TrainingRun) -> None:
     )
 
 
-def fit_network(plan: Plan, config: ModelConfig, data: Data, run: TrainingRun) -> Network:
-    torch.manual_seed(run.seed)
-    network = Network(config, persist=run.corpus is None).to(pick_device()).eval()
-    labels = LABEL_SETS[config.labels]
+def fit_network(network: Network, plan: Plan, data: Data, run: TrainingRun) -> None:
+    labels = LABEL_SETS[network.config.labels]
 
     def loss(example: Example) -> Tensor:
         return example_loss(network(example), example, plan.weights, labels)
 
-    if run.base:
-        network.load_state_dict(read_weights(run.base), strict=False)
     for stage in plan.stages:
         examples = data.by_stage[stage.name]
         network.set_frozen(not stage.adapter_rate)
         if stage is plan.stages[0] and not run.base:
             _measure_features(network, examples)
-        rates = {"heads.": stage.head_rate}
-        rates |= {"encoder.": stage.adapter_rate} if stage.adapter_rate else {}
+        dating = stage.head_rate if stage.dating_rate is None else stage.dating_rate
+        wanted = {
+            "heads.daters.": dating,
+            "heads.": stage.head_rate,
+            "encoder.": stage.adapter_rate,
+        }
+        rates = {prefix: rate for prefix, rate in wanted.items() if rate}
         schedule = Schedule(stage.epochs, rates, averaging=plan.averaging, stage=stage.name)
         fit(
             network,
@@ -89,7 +101,6 @@ def fit_network(plan: Plan, config: ModelConfig, data: Data, run: TrainingRun) -
             run,
             lambda: Validation(network, data.validation).figures(),
         )
-    return network
 
 
 def _measure_features(network: Network, examples: Sequence[Example]) -> None:
@@ -102,7 +113,9 @@ def _measure_features(network: Network, examples: Sequence[Example]) -> None:
 
 def _pool_documents(data: Data, config: ModelConfig, seen: Sequence[Document]) -> list[Document]:
     """The validation texts. A user's corpus may have none, and then the samples serve."""
-    documents = [example.document for example in data.validation]
+    documents = [
+        example.document for example in data.validation if not example.dates or len(example.pairs)
+    ]
     if not documents:
         trained = {document.text for document in seen}
         domain = [sample.document for sample in samples() if sample.model == config.labels]

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 from timeloom.core.relations.algebra import LABEL_SETS, MATRES, VAGUE
 from timeloom.models.single_pass.calibration import fit_scaling
@@ -26,6 +27,7 @@ class Validation:
         self._labels = LABEL_SETS[network.config.labels].labels
         self._rows: dict[str, list[tuple[Tensor, Tensor]]] = defaultdict(list)
         self._spans = np.zeros((2, 2))  # [kind]: twice the matches, and the spans of both sides
+        self._dates: list[tuple[Tensor, Tensor]] = []
         for example in examples:
             with torch.no_grad():
                 output = network(example)
@@ -44,6 +46,11 @@ class Validation:
             self._add("orders", relations, example.starts)
             if output.tree is not None:
                 self._add("event parents", output.tree.mean(0), example.parents)
+            for logits, section in zip(output.dates, example.dates, strict=True):
+                right, judged = map(torch.from_numpy, (section.right, section.judged))
+                self._dates += zip(
+                    logits[:, -1].mean(0).cpu()[judged], right[judged], strict=True
+                )
 
     def figures(self) -> dict[str, float]:
         names = ("event F1", "time F1")
@@ -60,16 +67,29 @@ class Validation:
             said, gold = said[logits.argmax(1)][ordered], gold[ordered]
             found["orders given"] = (said >= 0).float().mean().item()
             found["orders right"] = ((said == gold).sum() / (said >= 0).sum().clamp(1)).item()
+        if self._dates:
+            logits, right = self._date_table()
+            found["dates"] = right[torch.arange(len(right)), logits.argmax(1)].float().mean().item()
         return found
 
-    def calibration(self) -> Calibration:
-        def fit(task: str, shifted: int | None = None) -> tuple[float, float]:
-            return fit_scaling(*self._table(task), shifted) if task in self._rows else (1.0, 0.0)
+    def calibration(self, old: Calibration) -> Calibration:
+        """Fit what the held-out examples label, and keep the rest of ``old``."""
+        fitted: dict[str, float] = {}
+        if "event pairs" in self._rows:
+            vague = self._labels.index(VAGUE) if VAGUE in self._labels else None
+            fitted["pairs"], fitted["vague"] = fit_scaling(*self._table("event pairs"), vague)
+        for name, task in (("starts", "starts"), ("tree", "event parents")):
+            if task in self._rows:
+                fitted[name] = fit_scaling(*self._table(task))[0]
+        if self._dates:
+            logits, right = self._date_table()
+            right[:, 0] |= ~right.any(1)  # where every candidate is wrong, no date is best
+            fitted["dates"], fitted["undated"] = fit_scaling(logits, right, 0)
+        return old.model_copy(update=fitted)
 
-        vague = self._labels.index(VAGUE) if VAGUE in self._labels else None
-        pairs, shift = fit("event pairs", vague)
-        starts, tree = fit("starts")[0], fit("event parents")[0]
-        return Calibration(pairs=pairs, vague=shift, starts=starts, tree=tree)
+    def _date_table(self) -> tuple[Tensor, Tensor]:
+        logits, right = map(list, zip(*self._dates, strict=True))
+        return pad_sequence(logits, True, -1e4), pad_sequence(right, True)
 
     def _add(self, task: str, logits: Tensor, gold: Indices) -> None:
         if (known := gold != UNLABELLED).any():

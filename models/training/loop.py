@@ -91,7 +91,7 @@ class _State:
     """The weights being trained, their optimiser and their average."""
 
     def __init__(self, model: nn.Module, schedule: Schedule, path: Path) -> None:
-        self.schedule, self.path = schedule, path
+        self.model, self.schedule, self.path = model, schedule, path
         self.weights: dict[str, nn.Parameter] = {}
         groups = []
         for prefix, rate in schedule.rates.items():
@@ -101,7 +101,7 @@ class _State:
                 if weight.requires_grad and name.startswith(prefix) and name not in self.weights
             }
             self.weights |= named
-            groups.append({"params": list(named.values()), "peak": rate})
+            groups += [{"params": list(named.values()), "peak": rate}] * bool(named)
         self.optimiser = torch.optim.AdamW(groups, weight_decay=schedule.weight_decay, fused=True)
         averaged = self.weights if schedule.averaging else {}
         self.average = {name: weight.detach().clone() for name, weight in averaged.items()}
@@ -114,7 +114,7 @@ class _State:
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(self.weights.values(), 2.0)
         self.optimiser.step()
-        self.optimiser.zero_grad()
+        self.model.zero_grad()
         decay = min(self.schedule.averaging, step / (step + 9))
         for name, average in self.average.items():
             average.lerp_(self.weights[name].detach(), 1 - decay)

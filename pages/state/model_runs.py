@@ -61,7 +61,7 @@ def scores_of(pipeline: Pipeline, source: InputText) -> Scores:
     jobs: dict[object, _Job] = st.session_state.setdefault("scoring.jobs", {})
     document = source.document
     given = document.mentions if source.keep_mentions else None
-    key = pipeline.bundle.fingerprint, document.text, given
+    key = pipeline.bundle.fingerprint, document.text, document.date, given
     job = jobs.pop(key) if key in jobs else _Job(pipeline, source)
     jobs[key] = job  # now the newest
     for old in list(jobs)[:-REMEMBERED]:

@@ -212,7 +212,7 @@ def test_han_keeps_given_mentions_and_copes_with_none(han_bundle):
 
 def test_pairs_with_a_false_event_teach_none_and_c_weighs_the_extractor(han_bundle):
     extractor = load_system(han_bundle)
-    plan = checked(han.Plan, read_recipe("han") | {"event_weight": 0})
+    plan = checked(han.HanPlan, read_recipe("han") | {"event_weight": 0})
     corpus = Corpus("stories", "train", (), NEWS)
     # With no links, and "said" no longer an event, only pairs with a false event can cost anything.
     fewer = replace(STORIES[0], mentions=STORIES[0].mentions[:3], relations=(), tree=())
@@ -247,7 +247,7 @@ def test_a_corpus_without_the_needed_labels_is_refused(trained, name):
 
 @pytest.mark.parametrize("name", [n for n in shipped_recipes() if n.startswith(("ross", "han"))])
 def test_shipped_recipes_are_valid(name):
-    assert checked(han.Plan if name == "han" else ross.Plan, read_recipe(name)).description
+    assert checked(han.HanPlan if name == "han" else ross.RossPlan, read_recipe(name)).description
 
 
 def test_glove_files_of_every_dialect_load(tmp_path):

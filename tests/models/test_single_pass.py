@@ -155,7 +155,9 @@ def test_the_i2b2_recipe_runs_from_records_to_the_closure_score(tmp_path, tiny_b
 
 
 def test_windows_overlap_and_own_every_word_once(tiny_backbone):
-    layout = lay_out("The river rose. " * 40 + "up " * 200, load_tokenizer(tiny_backbone), 64)
+    layout = lay_out(
+        timeloom.Document("The river rose. " * 40 + "up " * 200), load_tokenizer(tiny_backbone), 64
+    )
     owned = [word for window in layout.windows for word in range(window.own, window.end)]
     assert owned == list(range(len(layout.words)))
     assert all(len(window.tokens) <= 64 for window in layout.windows)
@@ -164,7 +166,9 @@ def test_windows_overlap_and_own_every_word_once(tiny_backbone):
 
 def test_our_layers_equal_the_backbones_alone_and_in_a_padded_batch(tiny_backbone):
     backbone = load_backbone(tiny_backbone)
-    windows = lay_out("It rose. The towns flooded. " * 9, load_tokenizer(tiny_backbone), 48).windows
+    windows = lay_out(
+        timeloom.Document("It rose. The towns flooded. " * 9), load_tokenizer(tiny_backbone), 48
+    ).windows
     assert len({len(window.tokens) for window in windows}) > 1
     batched = TorchEngine(Encoder(backbone, 1), torch.device("cpu"), batch=3).encode(windows)
     for window, (features, _) in zip(windows, batched, strict=True):

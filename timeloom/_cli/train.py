@@ -37,13 +37,13 @@ def command(
     from timeloom.models.system import architecture_module
 
     start = open_bundle(base) if base else None
-    if start and not corpus:
-        from timeloom.core.annotation.store.gold import default_project
-
-        corpus = str(default_project())
     if not recipe and not start:
         raise TimeloomError(f"Name a recipe ({', '.join(shipped_recipes())}), or use --from.")
     plan = read_recipe(recipe or "fine-tune")
+    if start and not corpus and len(plan.get("data", ())) <= 1:
+        from timeloom.core.annotation.store.gold import default_project
+
+        corpus = str(default_project())
     if (start or fold) and plan.get("architecture") != "single-pass":
         raise TimeloomError("--from and --fold work with single-pass recipes only.")
     source = Path(corpus).stem if corpus else "own"

@@ -1,0 +1,120 @@
+"""Choose each event's date from the dating head's probabilities."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from timeloom.core.dating.candidates import Offer, offers
+from timeloom.core.dating.event_date import DateBasis, EventDate, with_date
+from timeloom.core.document import Assertion, Document, Mention
+from timeloom.core.scores import DateScores
+from timeloom.core.text.blocks import BlockKind
+from timeloom.core.text.sentences import plain, sentence_index
+
+# A wrong date is worse than none, so a date must be likelier than all other answers together.
+MIN_CONFIDENCE = 0.5
+
+_ENTRIES = (BlockKind.LIST_ITEM, BlockKind.TABLE_ROW, BlockKind.FIELD)
+_NEW_CLAUSE = re.compile(
+    r";|, (?:and|but)\b|\b(?:who|whom|whose|which|where|while|because|although|whereas)\b"
+)
+_ASIDE = re.compile(r",\s+(?:who|whom|whose|which|where)\b[^,;]*,|\([^()]*\)")
+_SINCE = re.compile(r"\bsince\s+(?:\w+\s+){0,2}\Z", re.IGNORECASE)
+_COARSER = re.compile(r"(((?:BC)?\d{4})(?:-\d\d)?)(?:(-\d\d)(?:T.*)?)?", re.ASCII)
+
+
+def date_events(document: Document, scores: Sequence[DateScores]) -> Document:
+    """Put a date, or the lack of one, on each scored event. Times must have their values."""
+    offered, wording = offers(document), _Wording(document)
+    by_event = {item.event: item for item in scores}
+    mentions = tuple(
+        with_date(item, _date(item, by_event[item.id], offered, wording))
+        if item.id in by_event
+        else item
+        for item in document.mentions
+    )
+    return replace(document, mentions=mentions)
+
+
+def _date(
+    event: Mention, scores: DateScores, offered: Mapping[str, Offer], wording: _Wording
+) -> EventDate:
+    ranked = sorted(zip(scores.probabilities, scores.times, strict=True), reverse=True)
+    chances = [(offered[time], chance) for chance, time in ranked if time in offered]
+    if (best := _likeliest(chances)) is None:
+        return EventDate()
+    (value, end), sources, confidence = best
+    # Of the times that give this date, one in the event's own clause explains it best.
+    own = next((name for name in sources if wording.states(event, name)), None)
+    if event.status is Assertion.HYPOTHETICAL and own is None:
+        return EventDate()
+    return EventDate(
+        value,
+        end,
+        DateBasis.STATED if own else DateBasis.INFERRED,
+        own or sources[0],
+        round(confidence, 3),
+        open_ended=own is not None and end is None and wording.follows_since(own),
+    )
+
+
+def _likeliest(
+    chances: Sequence[tuple[Offer, float]],
+) -> tuple[tuple[str | None, str | None], list[str], float] | None:
+    """The finest date that is likely enough, its sources from the likeliest, and its chance.
+
+    Times with one value add up, and a clock time also speaks for its day, month and year.
+    """
+    support: dict[tuple[str | None, str | None], float] = defaultdict(float)
+    sources = defaultdict(list)
+    for offer, chance in chances:
+        if offer.value is None and chance >= MIN_CONFIDENCE:
+            return (None, None), [offer.source], chance
+        for date in _containing(offer):
+            support[date] += chance
+            sources[date].append(offer.source)
+    likely = [date for date, chance in support.items() if chance >= MIN_CONFIDENCE]
+    if not likely:
+        return None
+    finest = max(likely, key=lambda date: (date[1] is not None, len(date[0] or "")))
+    return finest, sources[finest], min(support[finest], 1.0)
+
+
+def _containing(offer: Offer) -> Iterator[tuple[str | None, str | None]]:
+    if offer.value is None:
+        return
+    yield offer.value, offer.end
+    if found := _COARSER.fullmatch(offer.value):
+        for value in dict.fromkeys((found[1] + (found[3] or ""), found[1], found[2])):
+            if value != offer.value and (offer.end or value).startswith(value):
+                yield value, None
+
+
+class _Wording:
+    """Tells how a time stands to an event in the text."""
+
+    def __init__(self, document: Document) -> None:
+        self._document, self._text = document, plain(document.text)
+        self._entries = [(b.start, b.end) for b in document.blocks if b.kind in _ENTRIES]
+
+    def states(self, event: Mention, source: str) -> bool:
+        """Whether the time is in the event's own clause, or heads its entry, or is in its row."""
+        if (time := self._document.by_id.get(source)) is None:
+            return False
+        first, last = sorted((event, time), key=lambda mention: mention.start)
+        if self._entries:
+            start, end = self._entries[sentence_index(self._entries, first.start)]
+            within = start <= first.start and last.end <= end
+            if within and not any(map(str.isalpha, self._text[start : time.start])):
+                return True
+        sentences = self._document.sentences
+        if sentence_index(sentences, first.start) != sentence_index(sentences, last.start):
+            return False
+        return not _NEW_CLAUSE.search(_ASIDE.sub("", self._text[first.end : last.start]))
+
+    def follows_since(self, source: str) -> bool:
+        start = self._document.by_id[source].start
+        return bool(_SINCE.search(self._text[max(start - 30, 0) : start]))

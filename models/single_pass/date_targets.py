@@ -1,0 +1,80 @@
+"""Turn gold dates into the candidates that count as right for each event."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from timeloom.core.candidates import in_text_order
+from timeloom.core.dating.candidates import Offer, calendar_part
+from timeloom.core.dating.event_date import EventDate, date_of
+from timeloom.core.document import DCT, Document
+from timeloom.core.times.calendar import value_seconds
+from timeloom.models.single_pass.date_choices import DateChoices
+
+
+class DateTargets(NamedTuple):
+    """A judged event with no right slot has a date that none of its candidates gives."""
+
+    choices: DateChoices
+    right: NDArray[np.bool_]  # [event, slot]
+    judged: NDArray[np.bool_]  # [event]: whether gold gives its date, or says that it has none
+
+
+def date_targets(gold: Document, document: Document, choices: DateChoices) -> DateTargets:
+    """``document`` has gold's events, and the times with the values that they get in use.
+
+    An event that gold only puts before or after a time may take any date on that side, or none.
+    """
+    mentions, limits = in_text_order(document.mentions), _limits(gold)
+    right = np.zeros(choices.times.rows.shape, dtype=bool)
+    judged = np.zeros(len(right), dtype=bool)
+    for place, (row, slots) in enumerate(zip(choices.events, choices.times.rows, strict=True)):
+        offered = [choices.offers[slot] for slot in slots[slots >= 0]]
+        event = gold.by_id.get(mentions[row].id)
+        if event and (date := date_of(event)):
+            right[place, : len(offered)], judged[place] = _matching(date, offered), True
+        elif event and event.id in limits:
+            right[place, : len(offered)] = [_fits(offer, limits[event.id]) for offer in offered]
+    return DateTargets(choices, right, judged)
+
+
+def _matching(date: EventDate, offered: Sequence[Offer | None]) -> list[bool]:
+    if date.value is None:
+        return [offer is None or offer.value is None for offer in offered]
+    first, last = calendar_part(date.value), calendar_part(date.end or date.value)
+    said = [
+        (calendar_part(offer.value), calendar_part(offer.end or offer.value)) if offer else ("", "")
+        for offer in offered
+    ]
+    if not first:
+        return [offer is not None and offer.value == date.value for offer in offered]
+    exact = [ends == (first, last) for ends in said]
+    # A finer date is right too, but only for want of the date itself: it may be another event's.
+    return exact if any(exact) else [a.startswith(first) and b.startswith(last) for a, b in said]
+
+
+def _limits(gold: Document) -> dict[str, list[float]]:
+    """The earliest and the latest second that each event's links to dated times allow."""
+    values = {time.id: time.value for time in gold.times} | {DCT: (gold.date or "")[:10]}
+    limits: dict[str, list[float]] = defaultdict(lambda: [-np.inf, np.inf])
+    for link in gold.relations:
+        for event, time, before in (
+            (link.source, link.target, "BEFORE"),
+            (link.target, link.source, "AFTER"),
+        ):
+            span = value_seconds(values.get(time) or "")
+            if span and link.label == before:
+                limits[event][1] = min(limits[event][1], span[0])
+            elif span and link.label in ("BEFORE", "AFTER"):
+                limits[event][0] = max(limits[event][0], span[1])
+    return dict(limits)
+
+
+def _fits(offer: Offer | None, limits: Sequence[float]) -> bool:
+    span = value_seconds(offer.value or "") if offer else None
+    return span is None or (span[0] < limits[1] and limits[0] < span[1])
