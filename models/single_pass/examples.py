@@ -1,6 +1,7 @@
 """Corpora to training targets. Corpora that label the same text make one example."""
 
 from __future__ import annotations
+from timeloom.core.dating.event_date import date_of
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -161,7 +162,10 @@ def _beside(own: list[Mention], found: Sequence[Mention]) -> list[Mention]:
 
 
 def _event_tags(gold: Document, merged: Document, layout: Layout) -> Indices:
-    """Teach gold's events. What the model tags beside them is left open, and so are times."""
+    """Teach the events that the model and gold agree on, and those whose date gold has judged.
+
+    Schemes differ on the rest, which are left open, as times are.
+    """
     tags = np.full((len(layout.words), 2), UNLABELLED, dtype=np.int64)
     for start, end in gold.extra.get("annotated", [(0, len(gold.text))]):
         first, last = layout.word_range(start, end)
@@ -171,7 +175,7 @@ def _event_tags(gold: Document, merged: Document, layout: Layout) -> Indices:
         tags[first : last + 1, 0] = UNLABELLED
         if event.id in gold.by_id and event.confidence is not None:
             tags[first, 0], tags[first + 1 : last + 1, 0] = BEGIN, INSIDE
-        elif event.id in gold.by_id and first == last:
+        elif event.id in gold.by_id and first == last and date_of(gold.by_id[event.id]):
             tags[first, 0] = BEGIN
     return tags
 
