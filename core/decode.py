@@ -23,6 +23,7 @@ from timeloom.core.constraints.priors import Priors
 from timeloom.core.constraints.report import Report
 from timeloom.core.constraints.settings import Scope, Settings
 from timeloom.core.constraints.vocabulary import Vocabulary
+from timeloom.core.dating.choose import date_events
 from timeloom.core.document import Document
 from timeloom.core.relations.algebra import NEWS, LabelSet
 from timeloom.core.scores import Scores
@@ -89,13 +90,15 @@ def fit_collection(table: PairPool, bundle: Bundle, settings: Settings) -> Repor
     return fit_multipliers(table, bundle.labels, bundle.priors, settings)
 
 
-def resolve(scores: Scores, day_first: bool) -> Document:
-    """Add what no constraint affects: negation and time values. The result is kept."""
-    if day_first not in scores.resolved:
+def resolve(scores: Scores, settings: Settings) -> Document:
+    """Add what no constraint affects: negation, time values and dates. The result is kept."""
+    if (options := (settings.day_first, settings.reference)) not in scores.resolved:
         view = clean_view(scores.document)
-        document = resolve_times(decide_assertions(view.document), day_first)
-        scores.resolved[day_first] = view.restore(document)
-    return scores.resolved[day_first]
+        document = resolve_times(decide_assertions(view.document), *options)
+        if scores.dates:
+            document = date_events(document, scores.dates)
+        scores.resolved[options] = view.restore(document)
+    return scores.resolved[options]
 
 
 def unconstrained(settings: Settings) -> Settings:
@@ -172,7 +175,7 @@ def _finish(
 ) -> Decoded:
     labels = scores.pairs.labels if scores.pairs else bundle.labels if bundle else NEWS
     report = labelled.report
-    document = resolve(scores, settings.day_first)
+    document = resolve(scores, settings)
     notes = [*document.notes, *_remarks(document, report, labels)]
     if tree and not tree.report.converged:
         notes.append("The tree constraints did not converge.")

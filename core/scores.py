@@ -45,4 +45,4 @@ class Scores:
     tree: tuple[NodeScores, ...] | None = None  # in text order; None if the model has no parser
     starts: PairScores | None = None  # which event starts first, in ``algebra.MATRES``
     dates: tuple[DateScores, ...] | None = None  # None if the model has no dating head
-    resolved: dict[bool, Document] = field(default_factory=dict, init=False, repr=False)
+    resolved: dict[object, Document] = field(default_factory=dict, init=False, repr=False)

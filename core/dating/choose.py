@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from timeloom.core.dating.candidates import Offer, offers
-from timeloom.core.dating.event_date import DateBasis, EventDate, with_date
+from timeloom.core.dating.event_date import DateBasis, EventDate, date_of, with_date
 from timeloom.core.document import Assertion, Document, Mention
 from timeloom.core.scores import DateScores
 from timeloom.core.text.blocks import BlockKind
@@ -27,12 +27,12 @@ _COARSER = re.compile(r"(((?:BC)?\d{4})(?:-\d\d)?)(?:(-\d\d)(?:T.*)?)?", re.ASCI
 
 
 def date_events(document: Document, scores: Sequence[DateScores]) -> Document:
-    """Put a date, or the lack of one, on each scored event. Times must have their values."""
+    """Put a date, or the lack of one, on each scored event. A person's date stands."""
     offered, wording = offers(document), _Wording(document)
     by_event = {item.event: item for item in scores}
     mentions = tuple(
         with_date(item, _date(item, by_event[item.id], offered, wording))
-        if item.id in by_event
+        if item.id in by_event and (date_of(item) or EventDate()).basis is not DateBasis.PERSON
         else item
         for item in document.mentions
     )

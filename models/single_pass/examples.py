@@ -1,7 +1,6 @@
 """Corpora to training targets. Corpora that label the same text make one example."""
 
 from __future__ import annotations
-from timeloom.core.dating.event_date import date_of
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from timeloom.core.candidates import candidate_pairs, in_text_order
+from timeloom.core.dating.event_date import date_of
 from timeloom.core.document import Document, Kind, Mention
 from timeloom.core.relations.algebra import LABEL_SETS, MATRES, TREE, LabelSet
 from timeloom.core.times.resolve import resolve_times

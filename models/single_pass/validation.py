@@ -48,9 +48,7 @@ class Validation:
                 self._add("event parents", output.tree.mean(0), example.parents)
             for logits, section in zip(output.dates, example.dates, strict=True):
                 right, judged = map(torch.from_numpy, (section.right, section.judged))
-                self._dates += zip(
-                    logits[:, -1].mean(0).cpu()[judged], right[judged], strict=True
-                )
+                self._dates += zip(logits[:, -1].mean(0).cpu()[judged], right[judged], strict=True)
 
     def figures(self) -> dict[str, float]:
         names = ("event F1", "time F1")

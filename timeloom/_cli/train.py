@@ -11,6 +11,7 @@ import typer
 
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.paths import cache_folder, home_folder
+from timeloom.core.files.replacing import write_output
 
 
 def command(
@@ -70,8 +71,9 @@ def command(
     architecture_module(plan.get("architecture"), "training").train(plan, run)
     if not fold:
         try:
-            shutil.copytree(run.out, out, dirs_exist_ok=True)
-        except OSError as error:
+            for file in sorted(run.out.iterdir()):
+                write_output(out / file.name, file.read_bytes())
+        except (OSError, TimeloomError) as error:
             raise TimeloomError(
                 f"Cannot write {out}: {error}. The bundle is in {run.out}."
             ) from None
