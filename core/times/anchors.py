@@ -55,6 +55,8 @@ _LABEL = re.compile(
     r"(?: date(?:/time)?\W{1,8}|[* ]{0,3}[:|]\W{0,8})$",
     re.IGNORECASE,
 )
+_NOW = re.compile(r"\b(?:now|currently|today|is)\b[ ,(]{1,3}$", re.IGNORECASE)
+_SINCE_OPERATION = re.compile(r",? (?:s/p|status post|today)\b")
 _BESIDE = re.compile(r"[ ,:(/-]{1,3}")
 
 
@@ -139,13 +141,20 @@ class Anchors:
             else:
                 self._start_afresh(telling)
 
-    def reckon(self, time: Mention, count: Count) -> None:
-        """Work back to an anchor from a count that stands beside its date: "3/16 (POD 2)"."""
-        if self._last_day and count.unit is Grain.DAY:
-            day, end = self._last_day
-            back = Phrase(amounts=(Amount(count.elapsed, Grain.DAY),), direction=Direction.EARLIER)
-            if _BESIDE.fullmatch(self._text, end, time.start) and (found := count_from(day, back)):
-                self._places[count.anchor] = found
+    def reckon(self, time: Mention, count: Count, today: Period | None) -> None:
+        """Work back to an anchor from a count whose date is known: "3/16 (POD 2)", "now POD 2"."""
+        day: Place | None = None
+        if self._last_day and _BESIDE.fullmatch(self._text, self._last_day[1], time.start):
+            day = self._last_day[0]
+        elif not isinstance(self[count.anchor], Period) and (
+            _NOW.search(self._text, max(time.start - 16, 0), time.start)
+            or _SINCE_OPERATION.match(self._text, time.end)
+        ):
+            day = today
+        back = Phrase(amounts=(Amount(count.elapsed, Grain.DAY),), direction=Direction.EARLIER)
+        if day and count.unit is Grain.DAY and (found := count_from(day, back)):
+            self._places[count.anchor] = found
+            self._labelled.add(count.anchor)
 
     def _start_afresh(self, telling: re.Match[str]) -> Offset:
         name = telling.lastgroup or ""

@@ -31,6 +31,7 @@ _APPOINTMENT = re.compile(
     r"|rtc|see|reassess|\w+scopy)\b)(?:(?!\b(?:was|were|had|\w+ed)\b)[^.;\n])*\sin\s+(?:\d+(?:-"
     r"| to ))?$"
 )
+_OF_OTHER = re.compile(r" of (?!(?:the |his |her )?(?:stay|hospital))")
 _ENDED = re.compile(r"\s+(?:end(?:ed|ing)\b|to(?=\s+[A-Z]))")
 _SAME_DAY = re.compile(r",?\s*(?:on\s+|\(\s*)?")
 
@@ -50,9 +51,9 @@ class Usage:
     ends_range: bool = False
 
 
-def usages(text: str, times: Sequence[Mention]) -> list[Usage]:
+def usages(text: str, times: Sequence[Mention], dated: bool) -> list[Usage]:
     """Tell how each of a ``plain`` text's times, in text order, is used."""
-    shorthand = read_shorthand(text, times)
+    shorthand = read_shorthand(text, times, dated)
     found = [
         _usage(text, time, shorthand.get(time.id) or parse(text[time.start : time.end]))
         for time in times
@@ -76,7 +77,11 @@ def _usage(text: str, time: Mention, phrase: Phrase) -> Usage:
     if phrase.recurring or phrase.names_date:
         return Usage(phrase)
     if phrase.count:
-        return Usage(phrase, link_after(text, time.start, time.end))
+        link = link_after(text, time.start, time.end)
+        if not link and phrase.count.anchor == "admission" and _OF_OTHER.match(text, time.end):
+            # "The third day of the battle" is no hospital day.
+            phrase = replace(phrase, count=phrase.count._replace(anchor=f"time:{time.id}"))
+        return Usage(phrase, link)
     if phrase.amounts:
         return _of_amount(text, time, phrase)
     if phrase.unit is None or phrase.edge:
@@ -134,6 +139,9 @@ def _borrowed(phrase: Phrase, gap: str, following: Phrase) -> Phrase:
     """Complete a time from the next one: "9 a.m. on Friday", "the week ending 16 March"."""
     if phrase.pointer or phrase.names_year:
         return phrase
+    counted_day = following.pointer and (following.part or following.unit is Grain.DAY)
+    if phrase.clock and not phrase.names_date and counted_day and _SAME_DAY.fullmatch(gap):
+        return replace(following, clock=phrase.clock, zone=phrase.zone)
     if phrase.names_time and not phrase.names_date and following.names_day:
         if _SAME_DAY.fullmatch(gap):
             return replace(following, clock=phrase.clock, part=phrase.part, zone=phrase.zone)

@@ -86,7 +86,8 @@ def _full_year(phrase: Phrase, origin: Period | None, tense: Tense) -> int:
     if phrase.year is not None:
         return BC_SHIFT + 1 - phrase.year if phrase.era is Era.BC else phrase.year
     if phrase.unit is Grain.DECADE:
-        latest = origin.start.year if origin else 1999
+        ahead = 50 if tense is Tense.PROBABLY_FUTURE else 0
+        latest = origin.start.year + ahead if origin else 1999
     elif origin:
         latest = origin.start.year + _YEARS_AHEAD.get(tense, 10)
     else:

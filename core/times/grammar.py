@@ -15,6 +15,7 @@ from timeloom.core.times.terms import LAST_RESORTS, TERMS, Term
 # No time expression is longer, and a span that is must not cost time.
 MAX_PHRASE = 200
 _FLAGS = re.IGNORECASE | re.ASCII
+_COUNTABLE = {"amounts", "unit", "part", "weekday"}
 _TO_DAY = re.compile(r"(?:(?<=^\d)|(?<=^\d\d))-\d\d?(?= [A-Z][a-z]{2})")
 
 
@@ -57,7 +58,7 @@ def compose(terms: Iterable[TermMatch]) -> Phrase:
             # "The next year" counts from the story, but "the end of next year" from today.
             slots["definite"] = "definite" in filled
         filled = term.slots
-        if "direction" in filled and not slots.keys() & {"amounts", "unit", "part", "weekday"}:
+        if filled.keys() == {"direction"} and not slots.keys() & _COUNTABLE:
             # Before its noun, as in "later that day", the word is a modifier and counts nothing.
             filled = {"edge": True}
         if clock := clock_after_date(slots, filled):

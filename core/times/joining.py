@@ -143,7 +143,8 @@ def _narrows(have: Slots, new: Slots, joiner: str, pointed: bool) -> bool:
         if "holiday" in old and new["unit"] in (Grain.WEEK, Grain.WEEKEND):
             return not joiner
         inner = {Grain.YEAR: "division", Grain.WEEK: "weekday"}.get(new["unit"])
-        return pointed and inner in old and not old & _YEARS
+        feast = "holiday" in old and new["unit"] is Grain.YEAR
+        return pointed and (feast or inner in old) and not old & _YEARS
     if "day" in new:
         if have.get("unit") in (Grain.WEEK, Grain.WEEKEND):
             return joiner == "of"

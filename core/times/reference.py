@@ -85,6 +85,8 @@ class ReferenceTracker:
         self._frames: list[_Frame] = []
         self._recent: deque[_Told] = deque(maxlen=5)
         self._previous: Place | None = None
+        self._was_weekday = False
+        self._day_end = 0
         self._day: Place | None = None
         self._entry: Place | None = None
         self._quarter: Period | None = None
@@ -103,7 +105,7 @@ class ReferenceTracker:
             self._recent.append(_Told(undated, None, len(self._text)))
             self._day = None
         if phrase.count:
-            self._anchors.reckon(time, phrase.count)
+            self._anchors.reckon(time, phrase.count, self._written)
             return self._numbered(phrase, phrase.count, link)
         if link:
             origin = self._linked(link)
@@ -112,7 +114,7 @@ class ReferenceTracker:
             return self._with_year(time, phrase)
         if self._quarter and (found := self._in_accounts(phrase, self._quarter)):
             return found
-        if phrase.from_story:
+        if phrase.from_story and not (phrase.bare_weekday and phrase.pointer is Pointer.THAT):
             return self._from_story(time, phrase)
         if phrase.from_today:
             return self._from_today(time, phrase)
@@ -125,10 +127,10 @@ class ReferenceTracker:
     def advance(self, time: Mention, phrase: Phrase, found: Place) -> None:
         standing = self._standings[time.id]
         self._anchors.date(time, found, phrase.count)
-        self._previous = found
         # "Up from $2 million a year earlier" compares, and leaves the story where it was.
         if phrase.looks_back_a_year and self._written and not self._history:
             return
+        self._previous, self._was_weekday = found, phrase.bare_weekday
         # A section about 1914-18 begins in 1914.
         if time.id in self._range_ends and standing.role is Role.TITLE:
             return
@@ -136,13 +138,18 @@ class ReferenceTracker:
         if isinstance(found, Period):
             if standing.role is Role.HEADER:
                 self._forget()
-            if exact and standing.role in (Role.HEADER, Role.ENTRY) and phrase.names_date:
+            if (
+                exact
+                and standing.role in (Role.HEADER, Role.ENTRY)
+                and phrase.names_date
+                and not phrase.from_today
+            ):
                 day = Period.around(found.start, Grain.DAY).in_era(found.bc)
                 self._frames.append(_Frame(day, standing.reach, standing.role))
             self._story.tell(time, phrase, standing, found)
             self._quarter = found if found.grain is Grain.QUARTER else self._quarter
         if exact and not (self._day and standing.role is Role.ASIDE):
-            self._day = found
+            self._day, self._day_end = found, standing.block_end
         if exact and standing.role in (Role.ENTRY, Role.TITLE, Role.LEAD):
             self._entry = found
         aside = standing.role is Role.ASIDE and self._recent
@@ -157,12 +164,14 @@ class ReferenceTracker:
         if not self._frames and self._own:
             self.own_date = self._own
             # A stay goes on after the admission, so a past tense does not point before it.
-            tense = Tense.NEARBY if self._own.is_admission and phrase.division else tense
+            tense = Tense.UNKNOWN if self._own.is_admission and phrase.division else tense
         return place(phrase, Viewpoint(self._written, tense))
 
     def _with_year(self, time: Mention, phrase: Phrase) -> Period | None:
         if phrase.short_year is None:
-            return place(self._story.in_its_era(time, phrase), Viewpoint(None))
+            phrase = self._story.in_its_era(phrase)
+            any_number = phrase.year is not None and phrase.year < 100 and not phrase.era
+            return None if any_number else place(phrase, Viewpoint(None))
         origin = self._story.origin(time)
         if origin and (not self._written or (self._history and origin.start.year < 1950)):
             return place(phrase, Viewpoint(None if origin.bc else origin, Tense.PROBABLY_FUTURE))
@@ -175,7 +184,8 @@ class ReferenceTracker:
         origin = self._story.origin(time)
         if self._history and origin and not self._frames:
             # A speaker in a history has the story's present, and so has its "this year".
-            narrated = phrase.pointer in (Pointer.THIS, Pointer.NEXT) and self._is_long_past(origin)
+            narrated = phrase.pointer in (Pointer.THIS, Pointer.NEXT) and not phrase.division
+            narrated = narrated and self._is_long_past(origin)
             if self._standings[time.id].quoted or narrated:
                 return place(phrase, Viewpoint(origin, tense))
         if self._written:
@@ -188,6 +198,8 @@ class ReferenceTracker:
     def _end_of_range(self, phrase: Phrase) -> Period | None:
         start = self._previous
         if not isinstance(start, Period) or start.grain > Grain.SEASON:
+            return None
+        if phrase.bare_weekday and not self._was_weekday:
             return None
         found = place(phrase, Viewpoint(start, Tense.FUTURE))
         if found and not phrase.names_date and found.start < start.start:
@@ -262,6 +274,14 @@ class ReferenceTracker:
         if places and self._is_to_come(places[0]) and self._tense(time, phrase) is Tense.PAST:
             # What has happened cannot count from "police said on Wednesday" if that is today.
             return next((each for each in places if not self._is_to_come(each)), places[0])
+        if (
+            places
+            and not isinstance(places[0], Period)
+            and self._day
+            and time.start < self._day_end
+        ):
+            # A year named in passing does not take "that night" from the paragraph's day.
+            return count_from(self._day, phrase) or places[0]
         if places:
             return places[0]
         if self._written and phrase.step <= 0:
@@ -318,7 +338,16 @@ class ReferenceTracker:
             return Tense.UNKNOWN
         first = bisect_left(self._event_starts, time.start - REACH)
         last = bisect_left(self._event_starts, time.end + REACH)
-        return tense_at(self._text, time, self._events[first:last])
+        tense = tense_at(self._text, time, self._events[first:last])
+        # Notes and lists leave out their verbs, so the nearest one may belong to something else.
+        terse = "/" in time.text or self._standings[time.id].role is Role.ENTRY
+        if terse and tense is Tense.PAST and not phrase.names_year:
+            return Tense.PROBABLY_PAST
+        # Mail arranges things, where news reports them.
+        in_mail = self._frames and self._frames[-1].role is Role.HEADER
+        if in_mail and tense is Tense.UNKNOWN and phrase.bare_weekday:
+            return Tense.PROBABLY_FUTURE
+        return tense
 
 
 def _fall_back(earlier: Place, later: Place) -> timedelta:

@@ -14,6 +14,7 @@ from timeloom.core.times.attributes import attributes_of
 from timeloom.core.times.calendar import Period, dated_period, value_seconds
 from timeloom.core.times.context import Usage, usages
 from timeloom.core.times.dateline import OwnDate
+from timeloom.core.times.day_order import shows_day_first
 from timeloom.core.times.lengths import deep_past_value, duration_value, set_value
 from timeloom.core.times.offsets import Offset, Place
 from timeloom.core.times.phrase import Direction, Phrase
@@ -32,6 +33,7 @@ class Doubt(Enum):
     UNREADABLE = "Left unresolved, because the wording names no definite time: {}."
     MONTH_FIRST = "Ambiguous, and read month first: {}. The day-first setting reads the other way."
     DAY_FIRST = "Ambiguous, and read day first, as the day-first setting asks: {}."
+    SHOWN = "Ambiguous, and read day first, as the text's dates suggest: {}."
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +56,9 @@ def resolve_times(document: Document, day_first: bool = False, reference: str = 
         return document
     text = plain(document.text)
     times = sorted(document.times, key=lambda time: time.start)
-    used = usages(text, times)
+    used = usages(text, times, dated=bool(document.date))
+    shown = not day_first and shows_day_first(times, document.date)
+    day_first |= shown
     story = ReferenceTracker(document, text, used, reference, day_first)
     resolved: dict[str, Mention] = {}
     doubts: dict[Doubt, list[str]] = {}
@@ -67,7 +71,8 @@ def resolve_times(document: Document, day_first: bool = False, reference: str = 
             reading = _Reading(time.type or _type_of(time.value), place=dated_period(time.value))
             resolved[time.id] = replace(time, type=reading.type)
         if reading.doubt:
-            doubts.setdefault(reading.doubt, []).append(time.text)
+            doubt = Doubt.SHOWN if shown and reading.doubt is Doubt.DAY_FIRST else reading.doubt
+            doubts.setdefault(doubt, []).append(time.text)
         # In a dated story, "two days after the flood" is an aside that later times ignore.
         if reading.place and not (usage.lapse and document.date):
             story.advance(time, usage.phrase, reading.place)
@@ -157,7 +162,7 @@ def _notes(
 ) -> tuple[str, ...]:
     """The document's other notes, then ours, each once however often it is resolved."""
     # A resolved time is not read again, so the note on an ambiguous one must outlive this call.
-    ambiguity = (Doubt.MONTH_FIRST, Doubt.DAY_FIRST)
+    ambiguity = (Doubt.MONTH_FIRST, Doubt.DAY_FIRST, Doubt.SHOWN)
     stale = [doubt for doubt in Doubt if doubt in doubts or doubt not in ambiguity]
     openings = tuple(doubt.value.partition("{")[0] for doubt in stale)
     notes = [note for note in document.notes if not note.startswith(openings)]

@@ -38,9 +38,11 @@ class Standing:
 
 
 _SENT = re.compile(r"\W*(?:(?:sent|date)\W*|(?:on|at)\s+|.*wrote on\s+)?", re.IGNORECASE)
-_OPENS = re.compile(r"(?:\A|\n)[-*#>_\u2022\[( ]{0,8}(?:\d{1,2}[.)] +)?$")
+_OPENS = re.compile(
+    r"(?:\A|\n)[-*#>_`\u2022\[( ]{0,8}(?:\d{1,2}[.)] +|(?i:addendum|update|note) )?$"
+)
 _SET_OFF = re.compile(
-    r"[*_\])]{0,2} *(?:[:|\u2014(]|-+\s|-\d|\Z|\n(?![a-z])|,? ?\d\d?:\d\d)|\]|  | [A-Z]"
+    r"[*_`\])]{0,2} *(?:[:|\u2014(]|-+\s|-\d|\Z|\n(?![a-z])|,? ?\d\d?:\d\d)|[\]`]|  | [A-Z]"
 )
 _FRONTED = re.compile(
     r"\W*(?:(?:\w+ly|but|and|then|so|yet|however|meanwhile|later|earlier|early|late|beginning"
@@ -63,6 +65,11 @@ _FLASHBACK = re.compile(
     r"[^,;]*$|\b(?:since|than|than in|back to|dating from|unlike|compared (?:to"
     r"|with))\s+(?:\w+\s+)?$",
     re.IGNORECASE,
+)
+_PROSPECT = re.compile(
+    r"\b(?:would|will|projected|expected|planned|scheduled|due|(?:was|were) to)\b[^,;]*$"
+    r"|^(?:(?!\bnot\b|\bfrom\b).)*\buntil\s+$",
+    re.DOTALL,
 )
 _ARTICLE = re.compile(r"\b(?:the|an?|his|her|its|their)\s+(?:[a-z]+\s+)?$", re.IGNORECASE)
 _NOUN = re.compile(r"\s+(?!(?:and|or|to|in|on|at|the|an?|when|was|he|she|they|it|by|with)\b)\w")
@@ -144,7 +151,9 @@ class _Layout:
             return Role.LEAD, right
         if _ARTICLE.search(before[-24:]) and _NOUN.match(text, time.end):
             return Role.ASIDE, time.end  # "the 1954 accords"
-        if _FLASHBACK.search(before[-120:]):
+        if _FLASHBACK.search(before[-120:]) or (
+            re.search(r"\d{4}", time.text) and _PROSPECT.search(before[-120:])
+        ):
             clause = _CLAUSE_END.search(text, time.end, right)
             return Role.ASIDE, clause.start() if clause else right
         return Role.MAIN, right

@@ -172,7 +172,7 @@ def _from_previous(words: str, phrase: Phrase, previous: Phrase) -> Phrase:
 
 def _from_next(words: str, phrase: Phrase, following: Phrase, comma: bool) -> Phrase:
     member = _MEMBER.fullmatch(words)
-    bare = not (phrase.division or phrase.clock or (following.amounts and phrase.year))
+    bare = not (phrase.division or phrase.clock or (following.amounts and len(words) > 2))
     if member and bare and (read := _read_as(member["number"], following)):
         return read
     if phrase.clock and following.clock:
@@ -216,5 +216,7 @@ def is_range(text: str, times: tuple[Mention, Mention], phrases: tuple[Phrase, P
         return alike and not (end.from_today and not start.from_today and gap != "-")
     if gap.strip().lower() != "to":
         return True
+    if not opened and start.names_day != end.names_day and not start.names_time:
+        return False  # "a revision on Friday to December's figures"
     cut = opened.start() if opened else first.start
     return not _CHANGE.search(text, max(cut - 64, 0), cut)

@@ -19,6 +19,7 @@ _BY_HOUR = re.compile(
 )
 _LEVEL = re.compile(r"\b(?:stood|valued|priced|put|estimated|peaked|look\w*|U\.S\.|F\.\dd|Id\.),? ")
 _NOUN = re.compile(r"\s+(?:prices|levels|rates|values|of\b|[A-Z][a-z]+ (?:St|Ave|Road|Rd|Dr|Bl))")
+_AFTER_DAY = re.compile(r"(?:/\d\d?,?|\dth|day) $")
 _LINE_START = re.compile(r"(?:\A|\n)[-*|\s]{0,4}$")
 # British wards write three days as 3/7 and three months as 3/12.
 _FRACTION = re.compile(r"(\d\d?)/(7|12)(\s+ago)?")
@@ -26,19 +27,25 @@ LASTING = re.compile(r"\b(?:for|x|over|last|past)\s+$")
 LASTED = re.compile(r"\s+(?:ago|history|hx)\b")
 
 
-def read_shorthand(text: str, times: Sequence[Mention]) -> dict[str, Phrase]:
+def read_shorthand(text: str, times: Sequence[Mention], dated: bool) -> dict[str, Phrase]:
     """Give, by id, the phrases of the times that the grammar alone would misread."""
     found: dict[str, Phrase] = {}
     digits = {time.id: _DIGITS.fullmatch(text, time.start, time.end) for time in times}
     # One "0830" shows that the other four-digit numbers of a log are hours too.
     log = any(each and each[1].startswith("0") for each in digits.values())
+    # So do lines that open with 1412 and 1440, in a text that has no other trace of those years.
+    early = [time for time in times if (each := digits[time.id]) and each[1] < "1800"]
+    opening = [t for t in early if _LINE_START.search(text, max(t.start - 8, 0), t.start)]
+    if len(opening) > 1 and (dated or re.search(r"\d/\d\d?/\d\d", text)):
+        hours = all(military_clock(int(time.text)) for time in opening if time.text.isdigit())
+        log |= hours and not re.search(r"\b[Ii]n 1[0-7]\d\d\b|centur", text)
     previous = -9
     for time in times:
         before = max(time.start - 32, 0), time.start
         if (match := digits[time.id]) and (clock := military_clock(int(match[1]))):
             opens = _LINE_START.search(text, *before)
             marked = match[2] and (opens or _BY_HOUR.search(text, *before))
-            in_log = log and (opens or re.search(r"(?:/\d\d?,?|by|until) $", text[slice(*before)]))
+            in_log = log and (opens or match[1] < "1800" or _AFTER_DAY.search(text, *before))
             ranged = (
                 text[previous : time.start].strip() in ("-", "to", "and") if previous > 0 else 0
             )

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from timeloom.core.text.sentences import Span, plain
+from timeloom.core.times.bare_years import bare_years
 from timeloom.core.times.calendar import Grain
 from timeloom.core.times.grammar import parse, scan
 from timeloom.core.times.joining import TermSequence, runs
@@ -30,19 +31,23 @@ _HEDGE = after(
 )
 _BEFORE_DAY = after(r"on|since|until|till|from|by|through|dated|as of|(?:date|dos|dob):?|\w+ed")
 # The start of a line, a list item or a cell, and what sets an entry's date off from its text.
-_OPENS = re.compile(r"(?:\A|\n|\|)[-*#>\u2022\[( ]{0,8}$")
+_OPENS = re.compile(r"(?:\A|\n|\|)[-*#>`\u2022\[( ]{0,8}$")
 _SET_OFF = re.compile(r"[*\])]{0,2} *(?:[:|\u2014\n(]|-+ |\Z)")
 _HISTORY = re.compile(r"(?:\b(?:PMHx?|PSHx?|[Hh]istory|[Hh]x|s/p|[Dd]x)\b[^\n]*|\bca?\. ?|\()$")
 _SHORT_DATE = re.compile(r"\d\d?/\d\d?")
 _CELL = re.compile(r"\| *$")
 _YEAR_SPAN = re.compile(r" ?- ?(?:1\d{3}|20\d\d|present)\b(?![- ]?(?:m[gl]?|k[gm]|[a-z]+s)\b)")
 _SPREAD = re.compile(r"(\d\d?)(?:-| to )(?=\d)")
-# What the grammar has no term for: "on the 20th", "in 476".
-_BARE = re.compile(
-    r"\b(?:[Oo]n|[Bb]y|[Uu]ntil) (the \d\d?(?:st|nd|rd|th))(?=[,.;]| (?:and|at|he|she|they|the"
-    r"|we)\b)"
-    r"|\bIn ([1-9]\d\d)(?=, [A-Za-z]| (?:he|she|they|the)\b)"
+_BARE_DAY = re.compile(
+    r"\b(?:[Oo]n|[Bb]y|[Uu]ntil|[Ss]ince) (the \d\d?(?:st|nd|rd|th))"
+    r"(?=[,.;]| (?:and|at|he|she|they|the|we|I|to|with|but|after|when)\b)"
 )
+_HEADS = re.compile(r" (?:patients|cases|subjects|participants|samples|adults|homes|words|units)\b")
+_READING = re.compile(
+    r"(?:[=<>~]|\b(?:CK|BNP|LDH|ALT|AST|ANC|(?i:lipase|ferritin|troponin|dimer|count|total|level))"
+    r"(?: of| was|:)?) ?$"
+)
+_STANDS_APART = re.compile(r"(?:\A|[\s(])$")
 _CLEAR_REFERENCES = ("now", "right now", "currently", "recently", "the future")
 _NOT_A_REFERENCE = re.compile(r"\s+(?:that|and then|of)\b|[-,]")
 _PLAIN_DAY = re.compile(r"(?:the )?(?:day [a-z]|\w+ day$|d\b|week)", re.IGNORECASE)
@@ -63,7 +68,7 @@ def refine_spans(text: str, tagged: Sequence[Span]) -> list[Span]:
     found = list(runs(text))
     ends = [run.end for run in found]
     chosen = {index for index, run in enumerate(found) if _unmistakable(text, run)}
-    spans = [bare.span(bare.lastindex or 0) for bare in _BARE.finditer(text)]
+    spans = [day.span(1) for day in _BARE_DAY.finditer(text)] + bare_years(text)
     for start, end in tagged:
         index = first = bisect_right(ends, start)
         while index < len(found) and found[index].start < end:
@@ -170,8 +175,9 @@ def _clear_clock(text: str, run: TermSequence) -> bool:
     ):
         return not re.fullmatch(r"\d\d:\d\d", words) or run.phrase.hour < 24
     if words.isdigit():
-        cued = words[0] == "0" and follows(_BEFORE_CLOCK, text, run)
-        logged = follows(_OPENS, text, run) and not re.match(r" \d", text[run.end : run.end + 2])
+        cued = words[0] == "0" and re.search(r"[a-z,] $", text[max(run.start - 2, 0) : run.start])
+        cued = cued and not re.match(r"[ -]\d", text[run.end : run.end + 2])
+        logged = follows(_OPENS, text, run) and not re.match(r" \d{3}", text[run.end : run.end + 4])
         hour = cued or logged or is_hour(text, run.start, run.end)
         return bool(hour and not QUANTITY.match(text, run.end))
     return bool(follows(_BEFORE_CLOCK, text, run) or follows(_OPENS, text, run))
@@ -183,15 +189,22 @@ def _clear_year(text: str, run: TermSequence) -> bool:
         return bool(run.phrase.era) or 1700 < year < 2050 or not follows(_CELL, text, run)
     cued = follows(_BEFORE_YEAR, text, run)
     if QUANTITY.match(text, run.end):
-        # "In 1914 troops crossed" opens with a year, and "seen in 2000 cases" has a count.
-        return bool(cued and cued[0][0].isupper() and year % 100)
-    if cued or run.phrase.edge or not words[0].isdigit() or is_hour(text, run.start, run.end):
+        # "In 1914 troops crossed" has a year, and "seen in 2000 cases" a count.
+        marked = cued and cued[0].lower().startswith(("in", "since", "until"))
+        return bool(marked and year % 50 and not _HEADS.match(text, run.end))
+    if cued or run.phrase.edge or words.startswith(("the year", "FY", "fiscal")):
         return True
-    if follows(_OPENS, text, run) and text[run.end : run.end + 2].strip().isupper():
+    if not words.isdigit():
+        return not words[0].isalpha() and bool(follows(_PROSE, text, run))
+    if is_hour(text, run.start, run.end) or _YEAR_SPAN.match(text, run.end):
         return True
-    # A recent year is seldom anything else, unless it numbers a flight or a room.
+    if follows(_OPENS, text, run) and re.match(r" [A-Za-z]", text[run.end : run.end + 2]):
+        return True
+    # A recent year is seldom anything else, unless it is a round number or numbers something.
+    if 1800 < year < 2040 and year % 100 and follows(_STANDS_APART, text, run):
+        return not follows(_READING, text, run)
     in_prose = follows(_PROSE, text, run) or follows(_HISTORY, text, run, 200)
-    return bool(1500 < year < 2050 and in_prose) or bool(_YEAR_SPAN.match(text, run.end))
+    return bool(in_prose and year < 2050 and (year % 50 or year == 2000))
 
 
 def _clear_amount(text: str, run: TermSequence) -> bool:
@@ -234,7 +247,7 @@ def _clear_name(text: str, run: TermSequence) -> bool:
         and phrase.division.grain is Grain.SEASON
         and (phrase.definite or phrase.edge)
     ):
-        named = not text.startswith(" of", run.end)
+        named = not text.startswith(" of", run.end) and not text.endswith("of the fall", 0, run.end)
         return pointed or bool(named and follows(_BEFORE_MONTH, text, run))
     if phrase.unit in (Grain.SECOND, Grain.MINUTE):
         return False
@@ -263,5 +276,5 @@ def _readable(text: str, start: int, end: int) -> Span | None:
     refused = any("reference" in term.slots for term in scan(words))
     if words.isdigit():
         cued = _BEFORE_YEAR.search(text, max(start - 24, 0), start)
-        refused = not cued or bool(QUANTITY.match(text, start + len(words)))
+        refused = len(words) < 3 or not cued or bool(QUANTITY.match(text, start + len(words)))
     return (start, start + len(words)) if parse(words).has_content and not refused else None

@@ -17,6 +17,9 @@ from timeloom.core.times.tense import Tense
 _REPORTS = re.compile(r"\b(?:(?<!is )(?<!was )said|says|will)\b")
 _LEAD = 400  # characters
 _FROM_THE_PRESENT = re.compile(r"\b(?:last|latest|said|says|recently|now)\b")
+# How many days from the last date told a month or a day may lie and still be of its year.
+_FURTHEST_BACK = 170
+_FURTHEST_AHEAD = 320
 _PAST = (Tense.PAST, Tense.PROBABLY_PAST)
 
 
@@ -47,6 +50,20 @@ def tells_history(
     return weight >= 1
 
 
+def _in_its_year(phrase: Phrase, origin: Period) -> Period | None:
+    """Keep to the story's year, unless that would go back further than histories commonly do."""
+    year = Period.around(origin.middle, Grain.YEAR).in_era(origin.bc)
+    try:
+        found = place(phrase, Viewpoint(year))
+    except ValueError:  # 29 February
+        return place(phrase, Viewpoint(origin, Tense.ONWARD))
+    if found and origin.grain < Grain.YEAR:
+        gap = days_between(origin, found)
+        if gap < -_FURTHEST_BACK or gap > _FURTHEST_AHEAD:
+            return place(phrase, Viewpoint(origin, Tense.FUTURE if gap < 0 else Tense.PAST))
+    return found
+
+
 class Story:
     """The main line of dates, and any digression from it that is still open."""
 
@@ -59,6 +76,8 @@ class Story:
         # The stretch of text that a stated year governs even in news.
         self._scene = 0, 0
         self._section_end = 0
+        self._in_passing = False
+        self._year_bc: int | None = None
 
     def origin(self, time: Mention) -> Period | None:
         """The date last told that bears on a time."""
@@ -79,28 +98,36 @@ class Story:
         """Place a date with no year from the date last told."""
         if not (origin := self.origin(time)):
             return None
-        if origin is not self.line and self.line and time.start >= self._sentence_end:
-            # After "had surgery in 1998", "on 6 March" takes up the days that were being told.
-            resumed = place(phrase, Viewpoint(self.line, Tense.ONWARD))
-            days = resumed and max(resumed.grain, self.line.grain) <= Grain.DAY
-            if resumed and days and 0 <= days_between(self.line, resumed) < 45:
-                return resumed
-        if standing.role is Role.ASIDE and tense in _PAST and origin is self.line:
-            tense = Tense.PROBABLY_PAST if phrase.division else Tense.PAST
-        else:
-            tense = Tense.NEARBY if phrase.division or phrase.holiday else Tense.ONWARD
+        if resumed := self._resumed(time, phrase, origin):
+            return resumed
+        looks_back = standing.role is Role.ASIDE and tense in _PAST and origin is self.line
+        if phrase.division or phrase.holiday:
+            if looks_back:
+                return place(phrase, Viewpoint(origin, Tense.PROBABLY_PAST))
+            return _in_its_year(phrase, origin)
+        tense = Tense.PAST if looks_back else Tense.FUTURE if phrase.day else Tense.ONWARD
         found = place(phrase, Viewpoint(origin, tense))
         if found is None and self.last_day and 0 <= days_between(origin, self.last_day) < 31:
             return place(phrase, Viewpoint(self.last_day, tense))
         return found
 
-    def in_its_era(self, time: Mention, phrase: Phrase) -> Phrase:
+    def _resumed(self, time: Mention, phrase: Phrase, origin: Period) -> Period | None:
+        """After a passing "in 1998", "on 6 March" takes up the days that were being told."""
+        passing = origin is not self.line or self._in_passing
+        if not (passing and self.last_day and phrase.day and time.start >= self._sentence_end):
+            return None
+        found = place(phrase, Viewpoint(self.last_day, Tense.ONWARD))
+        return found if found and -7 <= days_between(self.last_day, found) < 45 else None
+
+    def in_its_era(self, phrase: Phrase) -> Phrase:
         """Among years BC, a bare "in 480" is one too."""
-        origin = self.origin(time)
-        if not (origin and origin.bc and phrase.year) or phrase.era:
-            return phrase
-        near = abs(int(origin.value[2:].partition("-")[0]) - phrase.year) < 300
-        return replace(phrase, era=Era.BC) if near else phrase
+        if phrase.era:
+            self._year_bc = phrase.year if phrase.era is Era.BC else None
+        elif self._year_bc and phrase.year:
+            reach = 300 if phrase.year < 1000 else 100
+            if abs(self._year_bc - phrase.year) < reach:
+                return replace(phrase, era=Era.BC)
+        return phrase
 
     def tell(self, time: Mention, phrase: Phrase, standing: Standing, period: Period) -> None:
         """Move to a time that has been placed."""
@@ -122,6 +149,8 @@ class Story:
                 self._digress(period, standing, standing.block_end)
                 return
         self.line, self._digression = period, None
+        self._in_passing = role is Role.MAIN and period.grain is Grain.YEAR
+        self._sentence_end = standing.sentence_end
         self.last_day = period if period.grain <= Grain.DAY else self.last_day
 
     def _digress(self, period: Period, standing: Standing, end: int) -> None:

@@ -20,8 +20,6 @@ class Tense(Enum):
     FUTURE = (1000, 1)
     # Not a verb's tense: a story told in order moves on, and only seldom looks back.
     ONWARD = (4, 1)
-    # Histories tell one strand after another, so a month may well lie some way back.
-    NEARBY = (1.2, 1)
 
     def cost(self, days: float) -> float:
         behind, ahead = self.value
@@ -61,7 +59,11 @@ _CUE = re.compile(
     r"|expires|begins|starts|opens|resumes|ha(?:s|ve)(?=\s+until))"
     rf"|(?P<PROBABLY_FUTURE>(?:would|could|should|must|might|may){_ADVERB}(?:\s+be\s+\w+)?"
     r"(?!\s+have\b)|to\s+be\s+\w+|scheduled|planned|due(?!\s+to)|payable|effective|upcoming"
-    r"|deadline|ahead\s+of|(?:agreed|promised|vowed|invited|asked|ordered|threatened)\s+"
+    r"|deadline|ahead\s+of|[Pp]lease|Plan|RTC|[Ff]/u|(?:booked|listed)\b[^.;]{0,24}?\sfor"
+    r"|(?:I|[Ww]e)(?:'m|'re|\s+am|\s+are)\s+\w+ing|let's|arrives|closes|comes|ends|goes|lapses"
+    r"|leaves"
+    r"|meets|moves|returns|sees|go\s+on\s+sale|(?:agreed|promised|vowed|invited|asked|ordered"
+    r"|threatened)\s+"
     r"(?:\w+\s+)?to)"
     rf"|(?P<PAST>{_IRREGULAR}|[a-z]{{2,}}(?<!e)ed))\b",
     re.ASCII,

@@ -52,9 +52,10 @@ _KIND += r"|business|working|trading|calendar|fiscal|financial|court|clear) )?"
 # One word may describe a counted unit, as in "two bloody weeks".
 _DESCRIBED = r"(?:(?:[a-z]{3,12}(?:y|al|ful|ous|ive|less|ent)|hard|lost|tense) (?=\w+s\b))?"
 _FEW = r"(?:(?:a )?few|several|many|some|(?:tens|dozens|hundreds|thousands|millions) of)"
-_DAY = rf"(?:{ORDINAL}|\d\d?(?![:.,]\d\d\b|,\d{{3}}\b|%| ?[ap]\.?m\b)|{SMALL}(?=[.,;]))"
+_DAY = rf"(?:{ORDINAL}|\d\d?(?![:.,]\d\d\b|,\d{{3}}\b|%| ?[ap]\.?m\b| b\.?c)|{SMALL}(?=[.,;]))"
 _ZONE_NAME = (
-    r"(?:(?:utc|gmt)(?: ?[+-]\d\d?(?::?\d\d)?)?|[ecmp][sd]?t|bst|[cew]es?t|ist|jst|kst|msk|sgt|hkt"
+    r"(?:(?:utc|gmt)(?: ?[+-]\d\d?(?::?\d\d)?)?|[ecmp][sd]t|(?-i:[ECMP]T)|bst|[cew]es?t|ist|jst"
+    r"|kst|msk|sgt|hkt"
     r"|a[ecw][sd]t|nz[sd]t|ak[sd]t|hst|sast|local(?: time)?"
     r"|(?:eastern|central|pacific|mountain)(?: standard| daylight)? time"
     r"|(?-i:[A-Z][a-z]{3,12}) time)\b"
@@ -130,7 +131,7 @@ _CLOCKS: list[Term] = [
         rf"(\d\d?|{SMALL})(?: o'clock|(?= {_IN_PART}))",
         lambda hour: clock_slots(hour, None, None, None),
     ),
-    (r"(0\d|2[23])([0-5]\d)()(?![.,]\d|%)(?:h|z)?", stamp_slots),
+    (r"(0\d|2[23])([0-5]\d)()(?![.,]\d|%| ?h(?:ou)?rs| b\.?c)(?:h|z)?", stamp_slots),
     (r"([01]?\d|2[0-3])h([0-5]\d)()", stamp_slots),
     (
         r"(?:(?<=night\sat\s)|(?<=ning\sat\s)|(?<=noon\sat\s))"
@@ -181,6 +182,10 @@ _DATES: list[Term] = [
     (
         rf"({_MONTH}) (?:the )?({_DAY})(?![- ]{_ANY_UNIT}\b)",
         lambda m, d: date_slots(None, m, d),
+    ),
+    (
+        rf"(\d\d?) ({_MONTH}) ([1-9]\d\d)(?=[.,;)](?!\d)| (?:and|at|in|the|he|she)\b|\Z)",
+        lambda day, month, year: date_slots(None, month, day) | {"year": int(year)},
     ),
     (rf"(?:this )?({ORDINAL}) day of ({_MONTH})", lambda d, m: date_slots(None, m, d)),
     (rf"(\d\d?)\. ({_MONTH})(?=,| \d{{4}})", lambda d, m: date_slots(None, m, d)),
@@ -241,7 +246,7 @@ _AMOUNTS: list[Term] = [
         lambda count, unit: amounts_slots(int(count), "wk" if unit == "w" else unit),
     ),
     (
-        rf"({_UNIT}) (after next|before last)",
+        rf"({_UNIT}) (after next|before last)(?! (?:{_WEEKDAY}|{_UNIT}|night|{_MONTH}))",
         lambda unit, way: (
             amounts_slots(2, unit)
             | {"direction": Direction.HENCE if way == "after next" else Direction.AGO}
@@ -352,7 +357,7 @@ TERMS = _STAMPS + _CLOCKS + _COUNTS + _DATES + _AMOUNTS + _YEARS + _WORDS
 LAST_RESORTS: list[Term] = [
     (r"(\d\d?)\.(\d\d)", lambda hour, minute: clock_slots(hour, minute, None, None)),
     (r"(?:the )?(\d\d?(?:st|nd|rd|th))", lambda day: {"day": whole(day)}),
-    (r"(\d{3,4})", lambda year: {"year": int(year)}),
+    (r"([1-9]\d{1,3})", lambda year: {"year": int(year)}),
     (r"(?:the )?(?:current|present)|this (?:time|point|stage)", {"reference": "PRESENT_REF"}),
     (
         r"(?:the )?(?:recent )?(?:past|recent)|previously|th(?:e|at) time|long ago",

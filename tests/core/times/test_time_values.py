@@ -257,7 +257,7 @@ def test_an_impossible_time_has_no_value_and_a_note(words):
 
 
 def test_day_first_is_a_setting_and_only_a_real_ambiguity_is_flagged():
-    marked = "Signed [03/04/2020], [25/12/2020], [05/05/2020] and [2020-03-04]."
+    marked = "Signed [03/04/2020], [12/25/2020], [05/05/2020] and [2020-03-04]."
     american, british = given(marked), given(marked, day_first=True)
     assert values(american) == ["2020-03-04", "2020-12-25", "2020-05-05", "2020-03-04"]
     assert values(british) == ["2020-04-03", *values(american)[1:]]
