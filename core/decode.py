@@ -24,7 +24,7 @@ from timeloom.core.constraints.report import Report
 from timeloom.core.constraints.settings import Scope, Settings
 from timeloom.core.constraints.vocabulary import Vocabulary
 from timeloom.core.dating.choose import date_events
-from timeloom.core.document import Document
+from timeloom.core.document import Document, Relation
 from timeloom.core.relations.algebra import NEWS, LabelSet
 from timeloom.core.scores import Scores
 from timeloom.core.timeline.build import build_timeline, with_timeline
@@ -181,7 +181,7 @@ def _finish(
         notes.append("The tree constraints did not converge.")
     document = replace(
         document,
-        relations=labelled.relations if scores.pairs else scores.document.relations,
+        relations=labelled.relations + _unscored_pins(scores),
         label_set=labels,
         tree=tuple(tree.edges) if tree else (),
         notes=tuple(dict.fromkeys(notes)),
@@ -193,6 +193,17 @@ def _finish(
     if wants_timeline:
         document = with_timeline(document, build_timeline(document, scores.starts))
     return Decoded(document, report, tree_report)
+
+
+def _unscored_pins(scores: Scores) -> tuple[Relation, ...]:
+    """Find the pins on pairs that the model did not score, such as two distant events."""
+    pins = scores.document.relations
+    scored = set(scores.pairs.pairs) if pins and scores.pairs else set()
+    return tuple(
+        pin
+        for pin in pins
+        if scored.isdisjoint({(pin.source, pin.target), (pin.target, pin.source)})
+    )
 
 
 def _remarks(document: Document, report: Report, labels: LabelSet) -> list[str]:

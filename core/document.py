@@ -1,4 +1,4 @@
-"""The immutable document that holds predictions, gold data and a user's annotation alike."""
+"""Hold predictions, gold data and a user's annotation alike, in one immutable document."""
 
 from __future__ import annotations
 
@@ -11,12 +11,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from timeloom.core.errors import TimeloomError
+from timeloom.core.files.messages import counted
 from timeloom.core.relations.algebra import LabelSet, smallest_label_set
 from timeloom.core.text.blocks import Block
 from timeloom.core.text.sentences import Span
 from timeloom.core.text.structure import Structure
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from timeloom.core.timeline.timeline import Timeline
 
 ROOT = "ROOT"
@@ -171,6 +174,20 @@ class Document:
 
         return timeline_of(self)
 
+    def __repr__(self) -> str:
+        opening = " ".join(self.text[:60].split()) + "…" * (len(self.text) > 60)
+        return (
+            f"<Document {self.id!r}, {self.date or 'undated'}: "
+            f"{counted(len(self.events), 'event')}, {counted(len(self.times), 'time')}, "
+            f"{counted(len(self.relations), 'relation')}, {opening!r}>"
+        )
+
+    def _repr_html_(self) -> str:
+        """Draw the timeline in a notebook."""
+        from timeloom.core.render.notebook import notebook_html
+
+        return notebook_html(self)
+
     def __getstate__(self) -> dict[str, Any]:
         return {item.name: getattr(self, item.name) for item in fields(self)}
 
@@ -179,6 +196,12 @@ class Document:
         from timeloom.core.serial import document_to_dict
 
         return document_to_dict(self)
+
+    def to_pandas(self, table: str = "timeline") -> pd.DataFrame:
+        """Give the "timeline", "events", "times", "relations" or "tree" as a table."""
+        from timeloom.core.formats.frames import to_frame
+
+        return to_frame(self, table)
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Document:

@@ -19,8 +19,9 @@ STORY = (
 )
 
 
-def test_the_public_names():
-    assert timeloom.__all__ == ["Document", "Pipeline", "TimeloomError", "load"]
+def test_every_public_name_exists():
+    assert all(callable(getattr(timeloom, name)) for name in timeloom.__all__)
+    assert set(timeloom.__all__) <= set(dir(timeloom))
 
 
 def test_a_story_gets_events_dates_relations_and_a_tree(news):

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import datetime
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from timeloom._files import as_path
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 
@@ -41,6 +43,9 @@ class Pipeline:
         self.settings: Settings = settings or self.bundle.settings
         self._model, self._scorer = model, Scorer(self.bundle)
 
+    def __repr__(self) -> str:
+        return f"<Pipeline {self.bundle.name!r}>"
+
     def __reduce__(self) -> tuple[type[Pipeline], tuple[str | Path, Settings]]:
         """A copy opens the bundle again, so no weights are pickled."""
         return Pipeline, (self._model, self.settings)
@@ -51,7 +56,8 @@ class Pipeline:
         """Find the events, times, relations, tree and timeline of a text.
 
         ``date`` is the day on which the text was written; a document's own date wins over it. With
-        ``keep_mentions``, a document's mentions are kept and only its links are predicted.
+        ``keep_mentions``, a document's mentions are kept and only its links are predicted. What a
+        person marked, linked or dated is kept in either case.
         """
         return self.decode(self.score(text, date, keep_mentions=keep_mentions))
 
@@ -65,16 +71,20 @@ class Pipeline:
         progress: Progress | None = None,
     ) -> Scores:
         """Run the model. ``cache`` keeps the scores on disk, so never use it for private text."""
-        return self._scorer.score(
-            _as_document(text, date), keep_mentions=keep_mentions, persist=cache, progress=progress
-        )
+        document = self.as_document(text, date)
+        score = partial(self._scorer.score, persist=cache, progress=progress)
+        scores = score(document, keep_mentions=keep_mentions)
+        return _pinned(scores, document, keep_mentions, partial(score, keep_mentions=True))
 
     def decode(self, scores: Scores, **options: Any) -> Document:
         """Choose the labels, without running the model. Options replace the pipeline's settings."""
-        known = [item.name for item in fields(self.settings)]
-        if unknown := [name for name in options if name not in known]:
-            raise TimeloomError(f"Unknown option {unknown[0]!r}; use {', '.join(known)}.")
-        return self.solve(scores, replace(self.settings, **options)).document
+        from timeloom.core.scores import Scores
+
+        if not isinstance(scores, Scores):
+            raise TimeloomError(
+                f"decode takes the result of score(text), not {type(scores).__name__}."
+            )
+        return self.solve(scores, self.settings_with(options)).document
 
     def pipe(
         self,
@@ -85,9 +95,25 @@ class Pipeline:
         batch_size: int = 16,
     ) -> Iterator[Document]:
         """Process texts lazily and in order, a batch at a time."""
-        documents = (_as_document(text, date) for text in texts)
-        while batch := list(islice(documents, batch_size)):
-            yield from map(self.decode, self.score_batch(batch, keep_mentions=keep_mentions))
+        if isinstance(texts, str) or not isinstance(texts, Iterable):
+            raise TimeloomError(
+                f"pipe takes a list or another iterable of texts, not {type(texts).__name__}."
+            )
+        if not isinstance(batch_size, int) or batch_size < 1:
+            raise TimeloomError(f"batch_size must be a whole number from 1, not {batch_size!r}.")
+        documents = (self.as_document(text, date) for text in texts)
+        batches = iter(lambda: list(islice(documents, batch_size)), [])
+        return (
+            self.decode(scores)
+            for batch in batches
+            for scores in self.score_batch(batch, keep_mentions=keep_mentions)
+        )
+
+    def settings_with(self, options: Mapping[str, Any]) -> Settings:
+        known = [item.name for item in fields(self.settings)]
+        if unknown := [name for name in options if name not in known]:
+            raise TimeloomError(f"Unknown option {unknown[0]!r}; use {', '.join(known)}.")
+        return replace(self.settings, **options)
 
     def solve(
         self,
@@ -107,7 +133,12 @@ class Pipeline:
     def score_batch(
         self, documents: Sequence[Document], *, keep_mentions: bool = False
     ) -> list[Scores]:
-        return self._scorer.score_batch(documents, keep_mentions=keep_mentions)
+        batch = self._scorer.score_batch(documents, keep_mentions=keep_mentions)
+        again = partial(self._scorer.score, keep_mentions=True)
+        return [
+            _pinned(scores, document, keep_mentions, again)
+            for scores, document in zip(batch, documents, strict=True)
+        ]
 
     def score_corpus(
         self,
@@ -135,19 +166,33 @@ class Pipeline:
         """Load the model now, rather than for the first text."""
         return self._scorer.load(progress)
 
+    def as_document(self, text: str | Document, date: Date) -> Document:
+        from timeloom.core.files.dates import parse_date
+
+        if not isinstance(text, str | Document):
+            raise TimeloomError(f"The text must be a str or a Document, not {type(text).__name__}.")
+        document = Document(text.removeprefix("\ufeff")) if isinstance(text, str) else text
+        if document.date or date is None:
+            return document
+        day = date.isoformat() if isinstance(date, datetime.date) else date
+        return replace(document, date=parse_date(day, self.settings.day_first or None))
+
 
 def load(
     model: str | os.PathLike[str] = "news", *, settings: str | os.PathLike[str] | None = None
 ) -> Pipeline:
     """Open a bundle by name or folder, with a settings file in place of its defaults if given."""
     return Pipeline(
-        model if isinstance(model, str) else Path(model), Path(settings) if settings else None
+        model if isinstance(model, str) else as_path(model), as_path(settings) if settings else None
     )
 
 
-def _as_document(text: str | Document, date: Date) -> Document:
-    if not isinstance(text, str | Document):
-        raise TimeloomError(f"The text must be a str or a Document, not {type(text).__name__}.")
-    document = Document(text.removeprefix("\ufeff")) if isinstance(text, str) else text
-    day = date.isoformat() if isinstance(date, datetime.date) else date
-    return replace(document, date=document.date or day)
+def _pinned(
+    scores: Scores, given: Document, keep_mentions: bool, score_again: Callable[[Document], Scores]
+) -> Scores:
+    """Add a person's work. Their mentions need scores too, which takes a second pass."""
+    from timeloom.core.pins import merge_mentions, pinned_mentions, with_pins
+
+    if not keep_mentions and pinned_mentions(given):
+        scores = score_again(merge_mentions(given, scores.document.mentions))
+    return with_pins(scores, given)

@@ -73,7 +73,7 @@ def judge(
         timed_out=solution.timed_out,
         objective=objective,
         dual_bound=solution.dual_bound if feasible else None,
-        warnings=solution.warnings + _warnings(solution, outcomes, settings),
+        warnings=solution.warnings + outcome_warnings(solution, outcomes, settings),
         find_optimum=find_optimum,
     )
 
@@ -113,7 +113,7 @@ def _verdict(
     return ConstraintStatus.NOT_MET, f"{missed} after {counted(solution.iterations, 'iteration')}."
 
 
-def _warnings(
+def outcome_warnings(
     solution: Solution, outcomes: Sequence[ConstraintOutcome], settings: Settings
 ) -> tuple[str, ...]:
     warnings = []

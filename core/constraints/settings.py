@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from numbers import Integral, Real
 
 from timeloom.core.errors import TimeloomError
 
@@ -43,6 +44,13 @@ class TreeDecoder(StrEnum):
     EXACT = "exact"
 
 
+def _plain(value: object) -> object:
+    """Turn a NumPy scalar into a Python number, which JSON can hold."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return value
+    return int(value) if isinstance(value, Integral) else float(value)
+
+
 @dataclass(frozen=True)
 class Constraint:
     """Han et al. 2020, Eq. 1. With no prior of its own, it takes the bundle's."""
@@ -53,6 +61,7 @@ class Constraint:
     prior: float | None = None
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "prior", _plain(self.prior))
         if self.prior is not None and not (_is_number(self.prior) and 0 <= self.prior <= 1):
             raise TimeloomError(f"The prior of {self} must be from 0 to 1, not {self.prior!r}.")
 
@@ -99,6 +108,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, (holds, wanted) in _RANGES.items():
+            object.__setattr__(self, name, _plain(getattr(self, name)))
             if not (_is_number(value := getattr(self, name)) and holds(value)):
                 raise TimeloomError(f"The option {name} must be {wanted}, not {value!r}.")
         for name, options in _CHOICES.items():
@@ -110,12 +120,8 @@ class Settings:
         for name in ("consistent", "day_first"):
             if not isinstance(value := getattr(self, name), bool):
                 raise TimeloomError(f"The option {name} must be true or false, not {value!r}.")
-        for constraints in (self.constraints, self.tree_constraints):
-            seen = set()
-            for constraint in constraints:
-                if constraint.triplet in seen:
-                    raise TimeloomError(f"The constraint {constraint} is given twice.")
-                seen.add(constraint.triplet)
+        for name in ("constraints", "tree_constraints"):
+            object.__setattr__(self, name, _distinct(name, getattr(self, name)))
 
 
 _RANGES: dict[str, tuple[Callable[[float], bool], str]] = {
@@ -134,6 +140,20 @@ _CHOICES: dict[str, type[StrEnum]] = {
     "tree_decoder": TreeDecoder,
     "reference": Reference,
 }
+
+
+def _distinct(option: str, given: object) -> tuple[Constraint, ...]:
+    """Check any iterable of constraints, and make it a tuple."""
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise TimeloomError(f"The option {option} must be a list of Constraint, not {given!r:.60}.")
+    found: dict[tuple[str, str, str], Constraint] = {}
+    for item in given:
+        if not isinstance(item, Constraint):
+            raise TimeloomError(f"The option {option} holds {item!r:.60}, which is no Constraint.")
+        if item.triplet in found:
+            raise TimeloomError(f"The constraint {item} is given twice.")
+        found[item.triplet] = item
+    return tuple(found.values())
 
 
 def _is_number(value: object) -> bool:

@@ -62,6 +62,11 @@ def import_scores(table: ScoreTable, corpus: Corpus | None = None) -> ScoredCorp
     )
 
 
+def end_type(end: PairEnd) -> str:
+    """Give the type that constraints see: an event's own, TIME or DCT."""
+    return DCT if _is_date(end) else "TIME" if _kind(end) is Kind.TIME else end.type or "EVENT"
+
+
 def _stem(name: str) -> str:
     return next((name.removesuffix(end) for end in _SUFFIXES if name.endswith(end)), name)
 

@@ -75,16 +75,17 @@ class ScoreTable:
         return replace(self, rows=rows, probabilities=self.probabilities[kept])
 
 
-def read_score_table(path: Path) -> ScoreTable:
+def read_score_table(path: Path, *, ids: bool = True) -> ScoreTable:
+    """Read a table. Without ``ids``, a row need not name its document and its mentions."""
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise TimeloomError(f"Cannot read the score table {path}: {error.strerror}.") from None
-    return score_table_from_bytes(str(path), data)
+    return score_table_from_bytes(str(path), data, ids=ids)
 
 
-def score_table_from_bytes(name: str, data: bytes) -> ScoreTable:
+def score_table_from_bytes(name: str, data: bytes, *, ids: bool = True) -> ScoreTable:
     if len(data) > MAX_FILE_BYTES:
         raise TimeloomError(f"{name} is larger than the limit of {MAX_FILE_BYTES >> 20} MB.")
     records = read_records(data, name)
@@ -94,7 +95,7 @@ def score_table_from_bytes(name: str, data: bytes) -> ScoreTable:
     labels = label_set_for([spelling.get(label, label) for label in names])
     if len(labels.labels) < len(columns):
         raise TimeloomError(f"{name} scores one label twice, in {', '.join(columns)}.")
-    rows = tuple(_row(record, labels, spelling) for record in records)
+    rows = tuple(_row(record, labels, spelling, ids) for record in records)
     numbers = np.array([[_score(record, column) for column in columns] for record in records])
     probabilities, notes = _normalise(numbers, prefix, records)
     if unknown := [label for label in labels.labels if label not in _KNOWN_LABELS]:
@@ -125,9 +126,9 @@ def _score_columns(records: Sequence[Record], name: str) -> tuple[str, list[str]
     )
 
 
-def _row(record: Record, labels: LabelSet, spelling: Mapping[str, str]) -> ScoreRow:
+def _row(record: Record, labels: LabelSet, spelling: Mapping[str, str], ids: bool) -> ScoreRow:
     where, cells = record
-    if not cells.get("document"):
+    if ids and not cells.get("document"):
         raise TimeloomError(f"{where}: it names no document.")
     gold = canonical(cells.get("gold", ""))
     if (gold := spelling.get(gold, gold)) and gold not in labels.meanings:
@@ -136,11 +137,11 @@ def _row(record: Record, labels: LabelSet, spelling: Mapping[str, str]) -> Score
             f"{', '.join(labels.labels)}."
         )
     split = cells.get("split", "").lower()
-    source, target = (_end(record, side) for side in _SIDES)
-    return ScoreRow(cells["document"], source, target, gold, _SPLITS.get(split, split))
+    source, target = (_end(record, side, ids) for side in _SIDES)
+    return ScoreRow(cells.get("document", ""), source, target, gold, _SPLITS.get(split, split))
 
 
-def _end(record: Record, side: str) -> PairEnd:
+def _end(record: Record, side: str, ids: bool) -> PairEnd:
     where, cells = record
     given = [cells.get(f"{side}_{part}", "") for part in ("start", "end")]
     span = None
@@ -152,7 +153,7 @@ def _end(record: Record, side: str) -> PairEnd:
                 f"the smaller, not {given[0]!r:.20} and {given[1]!r:.20}."
             )
         span = int(start), int(end)
-    elif not cells.get(side):
+    elif ids and not cells.get(side):
         raise TimeloomError(f"{where}: it needs {side}, an id, or {side}_start and {side}_end.")
     return PairEnd(cells.get(side, ""), span, canonical(cells.get(f"{side}_type", "")))
 

@@ -12,6 +12,7 @@ _COMMANDS = (
     "app",
     "extract",
     "convert",
+    "constrain",
     "evaluate",
     "tune",
     "reproduce",

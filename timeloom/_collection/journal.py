@@ -13,6 +13,7 @@ from pathlib import Path
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.atomic import write_atomically
+from timeloom.core.pins import with_pins
 from timeloom.core.score_cache import dump_scores, load_scores
 from timeloom.core.scores import Scores
 
@@ -52,7 +53,7 @@ class Journal:
 
     def scores(self, key: str) -> Scores:
         document = Document.from_dict(json.loads((self._folder / f"{key}.json").read_bytes()))
-        return load_scores(self._folder / f"{key}.npz", document)
+        return with_pins(load_scores(self._folder / f"{key}.npz", document), document)
 
 
 @contextmanager
