@@ -1,4 +1,4 @@
-"""Sets a phrase on the calendar: choose its largest unit, then narrow to its smallest."""
+"""Set a phrase on the calendar: choose its largest unit, then narrow to its smallest."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Finds the grammar's terms in a text, and joins neighbouring terms into phrases."""
+"""Find the grammar's terms in a text, and join neighbouring terms into phrases."""
 
 from __future__ import annotations
 

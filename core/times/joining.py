@@ -1,4 +1,4 @@
-"""Which neighbouring terms make one time expression."""
+"""Decide which neighbouring terms make one time expression."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a time expression says, before it is set against any date.
+"""Hold what a time expression says, before it is set against any date.
 
 Each term of the grammar fills a slot or two, and a phrase is the union of its terms. So "last
 March", "March last year" and "9 a.m. on the first Monday of March" need no rules of their own.

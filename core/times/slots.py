@@ -1,4 +1,4 @@
-"""What the words that a term matched mean, as slots of a ``Phrase``. All words are lower case."""
+"""Turn the lower-case words that a term matched into slots of a ``Phrase``."""
 
 from __future__ import annotations
 

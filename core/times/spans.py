@@ -175,8 +175,8 @@ def _clear_clock(text: str, run: TermSequence) -> bool:
     ):
         return not re.fullmatch(r"\d\d:\d\d", words) or run.phrase.hour < 24
     if words.isdigit():
-        cued = words[0] == "0" and re.search(r"[a-z,] $", text[max(run.start - 2, 0) : run.start])
-        cued = cued and not re.match(r"[ -]\d", text[run.end : run.end + 2])
+        in_prose = re.search(r"[a-z,] $", text[max(run.start - 2, 0) : run.start])
+        cued = words[0] == "0" and in_prose and not re.match(r"[ -]\d", text[run.end : run.end + 2])
         logged = follows(_OPENS, text, run) and not re.match(r" \d{3}", text[run.end : run.end + 4])
         hour = cued or logged or is_hour(text, run.start, run.end)
         return bool(hour and not QUANTITY.match(text, run.end))

@@ -1,4 +1,4 @@
-"""Which side of the document's date a time lies on, judged from the verb that governs it."""
+"""Judge from a time's verb which side of the document's date it lies on."""
 
 from __future__ import annotations
 
@@ -41,6 +41,7 @@ _IRREGULAR = (
     "|flew|fled|drew|grew|shot|sank|stood|threw|thought|knew|got|kept|spent|fought|caught|chose"
     "|drove|built|heard|felt|slid|shook|swept|withdrew|underwent|born|rang|blew|froze|stole|woke"
     "|slept|burst|quit|hit|beat|swore|sang|taught|sought"
+    r"|ha(?:s|ve)\s+(?:come|gone|done|risen|fallen|grown|taken|given|seen)"
 )
 _INTENDED = r"(?:re)?scheduled|expected|due|set|slated|planned|going|likely|poised|supposed"
 _FORESEEN = r"due|expected|likely|scheduled|planned|forecast"
