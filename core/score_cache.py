@@ -99,7 +99,15 @@ def forget_scores(text: str) -> None:
 def _code_digest() -> str:
     """Sentences and time spans come from code, so an upgrade can change an old bundle's scores."""
     root, digest = Path(__file__).parent.parent, hashlib.sha256()
-    folders = ("core/text", "core/times", "core/dating", "core/candidates.py", "models")
+    folders = (
+        "core/text",
+        "core/times",
+        "core/dating",
+        "core/candidates.py",
+        "core/clean_view.py",
+        "core/section_titles.py",
+        "models",
+    )
     for file in sorted(f for name in folders for f in (root / name, *(root / name).rglob("*.py"))):
         if file.is_file():
             digest.update(file.read_bytes())
