@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from timeloom.core.corpora.corpus import ALL, Corpus, Layer
+from timeloom.core.corpora.corpus import ALL, SPLITS, Corpus, Layer
 from timeloom.core.dating.event_date import EventDate, with_date
 from timeloom.core.document import Document, Kind, Mention
 from timeloom.core.errors import TimeloomError
@@ -15,7 +15,6 @@ from timeloom.core.files.messages import file_error, located
 from timeloom.core.relations.algebra import CLINICAL, NEWS
 
 FOLDER = Path(__file__).parents[2] / "models" / "recipes" / "dated_texts"
-_DEV_EVERY = 6
 _MIXED = "To score each model on the texts that suit it, use genres-news and genres-clinical."
 _OPENING = re.compile(r"^===(.*)\n?", re.MULTILINE)
 _FIELDS = re.compile(r" +((\S+)-\d+) +(\S+) +(news|clinical)\s*")
@@ -31,12 +30,8 @@ def load_genres(split: str, model: str | None = None) -> Corpus:
             "The corpus genres is not part of the installed package. Run Timeloom from a copy of "
             "its source, which has it in models/recipes/dated_texts."
         )
-    documents = [] if split == "test" else _read(FOLDER / "train")
-    if split != ALL:
-        numbered = enumerate(documents, 1)
-        documents = [text for n, text in numbered if (n % _DEV_EVERY == 0) == (split == "dev")]
-    if split in (ALL, "test"):
-        documents += _read(FOLDER / "test")
+    parts = SPLITS if split == ALL else (split,)
+    documents = [text for part in parts for text in _read(FOLDER / part)]
     return Corpus(
         f"genres-{model}" if model else "genres",
         split,

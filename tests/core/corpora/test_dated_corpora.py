@@ -34,7 +34,7 @@ def test_marked_texts_load_by_split_and_model(tmp_path, monkeypatch):
     monkeypatch.setattr(genres, "FOLDER", tmp_path / "texts")
     with pytest.raises(TimeloomError, match="not part of the installed package"):
         load_corpus("genres")
-    for folder, numbers in (("train", range(1, 8)), ("test", [8])):
+    for folder, numbers in (("train", range(1, 6)), ("dev", [6, 7]), ("test", [8])):
         (genres.FOLDER / folder).mkdir(parents=True)
         texts = (f"=== ward-{n} - {'news' if n % 2 else 'clinical'}\r\n{TEXT}" for n in numbers)
         (genres.FOLDER / folder / "ward.txt").write_text("".join(texts))
