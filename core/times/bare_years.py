@@ -10,7 +10,7 @@ _YEAR = re.compile(
     r"\b(?P<cue>(?i:in|until|since|by|from|between)|of|to|and|c\.|circa) (?P<year>[1-9]\d\d?)"
     r"(?=[,.;:)](?!\d)| ?- ?\d{2,3}\b| (?:and|to|he|she|they|it|the|an?|his|her|when|was|were|had"
     r"|by"
-    r"|with|at|on|but|[a-z]{3,}ed|[A-Z][a-z]+)\b)"
+    r"|with|at|on|but|after|before|under|as|[a-z]{3,}ed|[A-Z][a-z]+)\b)"
 )
 _ANCIENT = re.compile(r"\d ?(?:BCE?|B\.C\.|AD|CE)\b|\bAD \d|\b\d\d? [A-Z][a-z]{2,8} [1-9]\d\d\)")
 _COUNTED = re.compile(r"\b(?:age[ds]?|total|army|force|crew|fleet|population|out|\d+) $")
@@ -33,11 +33,11 @@ def bare_years(text: str) -> list[Span]:
         return []
     years += [int(each) for each in re.findall(r"\b(\d{2,3}) ?B\.?C", text)]
     # Other numbers count as years if they lie near one.
-    near = {year + step for year in set(years) for step in range(-60, 61)}
+    near = {year + step for year in set(years) for step in range(-100, 101)}
     return [
         each.span("year")
         for each in found
         if int(each["year"]) in near
-        and (len(each["year"]) == 3 or (before_christ and each["cue"].lower() in _SURE_CUES))
+        and (len(each["year"]) == 3 or (before_christ and each["cue"] not in ("of", "by", "and")))
         and (each["cue"].lower() in _SURE_CUES or int(each["year"]) % 50)
     ]

@@ -26,14 +26,14 @@ QUANTITY = re.compile(
 _TITLE = after(r"(?:Dr|Mr|Mrs|Ms|Miss|Prof|Sir|Lady|Lord|Minister)\.?")
 _VERSION = after(r"(?:v|ver|version|release|build|section|no|ip)\.?")
 _NUMBERING = re.compile(
-    r"(?:[§¶#]\s*|\b(?:(?i:flight|room|suite|route|unit|sections?|rule|article|form|no\.|nos\."
+    r"(?:[§¶]\s*|#|\b(?:(?i:flight|room|suite|route|unit|sections?|rule|article|form|no\.|nos\."
     r"|number"
     r"|page|pp?\.|port|pid|id|ext\.?|box|exhibit|ex\.|dkt\.|ecf|resolution|order|model|version"
     r"|ticket|error|code|sec\.)|Bill|Title|ISO|RFC|IEEE|Windows|U\.S\.C\.|C\.F\.R\.|Stat\."
     r"|[FP]\.\s?\dd|S\.\s?Ct\.|\d+ U\.S\.|WL)\s+|\b[A-Z]{2,6}-|\b\d{3}-)$"
 )
 _STATUTE = re.compile(
-    r"\b(?:Act|Regulations|Rules|Ordinance|Order|Directive|Statute)(?: of|,)?\s+\(?$"
+    r"(?<!\ban )\b(?:Act|Regulations|Rules|Ordinance|Order|Directive|Statute)(?: of|,)?\s+\(?$"
 )
 _CITED = re.compile(
     r"(?:\bet al\.?,?\s+\(?|\b(?:Cir|App|Ct|Dist|Supp|ed|[A-Z]\.[A-Z])\.\s+"

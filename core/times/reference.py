@@ -80,7 +80,7 @@ class ReferenceTracker:
             reference == "auto" and tells_history(text, phrases, found, self._date)
         )
         counts = any(u.link or u.lapse or u.phrase.count or u.phrase.from_story for u in usages)
-        self._anchors = Anchors(text if counts else "", self._events)
+        self._anchors = Anchors(text if counts or self._own else "", self._events)
         self._story = Story(text)
         self._frames: list[_Frame] = []
         self._recent: deque[_Told] = deque(maxlen=5)
@@ -150,10 +150,13 @@ class ReferenceTracker:
             self._quarter = found if found.grain is Grain.QUARTER else self._quarter
         if exact and not (self._day and standing.role is Role.ASIDE):
             self._day, self._day_end = found, standing.block_end
-        if exact and standing.role in (Role.ENTRY, Role.TITLE, Role.LEAD):
+        in_section = self._frames and self._frames[-1].role is Role.ENTRY
+        leads = standing.role is Role.LEAD and not in_section
+        if exact and (leads or standing.role in (Role.ENTRY, Role.TITLE)):
             self._entry = found
         aside = standing.role is Role.ASIDE and self._recent
-        self._recent.append(_Told(found, time.id, standing.reach if aside else len(self._text)))
+        end = standing.block_end if standing.lingers else standing.reach
+        self._recent.append(_Told(found, time.id, end if aside else len(self._text)))
 
     def _forget(self) -> None:
         """Each message of a thread tells its own story."""
@@ -188,6 +191,11 @@ class ReferenceTracker:
             narrated = narrated and self._is_long_past(origin)
             if self._standings[time.id].quoted or narrated:
                 return place(phrase, Viewpoint(origin, tense))
+        if self._own and self._own.is_admission and phrase.direction is Direction.HENCE:
+            # A summary's "follow up in two weeks" is said on leaving.
+            discharge = self._anchors["discharge"]
+            if isinstance(discharge, Period) and not self._frames:
+                return count_from(discharge, phrase)
         if self._written:
             return self._from_writing(phrase, tense)
         return count_from(Offset(DOCUMENT_DATE), phrase)
@@ -224,7 +232,9 @@ class ReferenceTracker:
             ahead = found and written and given and days_between(written, found) > 0
             if found and not (ahead and tense is Tense.PAST):
                 return found
-            written = written if found or not self._history else self._recent_writing(time)
+            # A weekday with no day told before it can only be of the week of writing.
+            if self._history and not (found or (phrase.bare_weekday and not self._story.last_day)):
+                written = self._recent_writing(time)
         if written:
             return self._from_writing(phrase, tense)
         # 31 April still raises here. A named day can anchor "two days later" without a date.

@@ -35,6 +35,8 @@ class Standing:
     sentence_end: int
     block_end: int
     quoted: bool = False
+    # The whole sentence is a flashback, which "two years later" may go on with.
+    lingers: bool = False
 
 
 _SENT = re.compile(r"\W*(?:(?:sent|date)\W*|(?:on|at)\s+|.*wrote on\s+)?", re.IGNORECASE)
@@ -68,9 +70,9 @@ _FLASHBACK = re.compile(
 )
 _PROSPECT = re.compile(
     r"\b(?:would|will|projected|expected|planned|scheduled|due|(?:was|were) to)\b[^,;]*$"
-    r"|^(?:(?!\bnot\b|\bfrom\b).)*\buntil\s+$",
-    re.DOTALL,
 )
+_UNTIL = re.compile(r"(?:(?!\bnot\b|\bfrom\b).)*\buntil\s+", re.DOTALL)
+_WHOLE_FLASHBACK = re.compile(r"(?:(?!wh|that\b|\w+ed\b)\w+\s+){1,6}had\s[^,;(]*")
 _ARTICLE = re.compile(r"\b(?:the|an?|his|her|its|their)\s+(?:[a-z]+\s+)?$", re.IGNORECASE)
 _NOUN = re.compile(r"\s+(?!(?:and|or|to|in|on|at|the|an?|when|was|he|she|they|it|by|with)\b)\w")
 _CLAUSE_END = re.compile(r"[,;)]")
@@ -115,7 +117,8 @@ class _Layout:
         left, right = max(left, block.start), max(min(right, block.end), time.end)
         role, reach = self._in_layout(time, block) or self._in_sentence(time, block, left, right)
         marks = bisect_left(self._quotes, time.start) - bisect_left(self._quotes, block.start)
-        return Standing(role, reach, right, block.end, quoted=marks % 2 == 1)
+        lingers = bool(_WHOLE_FLASHBACK.fullmatch(self._text, left, time.start))
+        return Standing(role, reach, right, block.end, marks % 2 == 1, lingers)
 
     def _in_layout(self, time: Mention, block: Block) -> tuple[Role, int] | None:
         text, near = self._text, max(time.start - 16, 0)
@@ -151,8 +154,12 @@ class _Layout:
             return Role.LEAD, right
         if _ARTICLE.search(before[-24:]) and _NOUN.match(text, time.end):
             return Role.ASIDE, time.end  # "the 1954 accords"
-        if _FLASHBACK.search(before[-120:]) or (
-            re.search(r"\d{4}", time.text) and _PROSPECT.search(before[-120:])
+        before = before[-120:]
+        foreseen = re.search(r"\d{4}", time.text) and _PROSPECT.search(before)
+        if (
+            _FLASHBACK.search(before)
+            or foreseen
+            or (time.text.isdigit() and _UNTIL.fullmatch(before))
         ):
             clause = _CLAUSE_END.search(text, time.end, right)
             return Role.ASIDE, clause.start() if clause else right

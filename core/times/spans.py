@@ -53,7 +53,7 @@ _NOT_A_REFERENCE = re.compile(r"\s+(?:that|and then|of)\b|[-,]")
 _PLAIN_DAY = re.compile(r"(?:the )?(?:day [a-z]|\w+ day$|d\b|week)", re.IGNORECASE)
 _NEWSPAPER = re.compile(r"\s+(?:Times|Telegraph|Mirror|Herald)\b")
 _PROSE = re.compile(
-    r"\b(?:[Tt]he|its|his|her|their|of|for|to|an?|around|born|died|[a-z]{3,}ed)\s+$"
+    r"\b(?:[Tt]he|its|his|her|their|of|for|to|an?|around|about|born|died|[a-z]{3,}ed)\s+$"
 )
 _PREPOSITION = re.compile(r"(?:(?:on|in|at|for|during|since|by|until|from)\s+|\W)+", re.IGNORECASE)
 

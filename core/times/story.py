@@ -145,6 +145,8 @@ class Story:
             if -period.grain.days < gap <= 0 and period.grain > self.line.grain:
                 self._digression = None
                 return  # "in 1944", said in June 1944
+            if gap > 366 and phrase.from_today and time.start < self._section_end:
+                return  # a remark from the present, in a section about the past
             if gap < -366 and (phrase.names_year or within):
                 self._digress(period, standing, standing.block_end)
                 return

@@ -52,7 +52,7 @@ _KIND += r"|business|working|trading|calendar|fiscal|financial|court|clear) )?"
 # One word may describe a counted unit, as in "two bloody weeks".
 _DESCRIBED = r"(?:(?:[a-z]{3,12}(?:y|al|ful|ous|ive|less|ent)|hard|lost|tense) (?=\w+s\b))?"
 _FEW = r"(?:(?:a )?few|several|many|some|(?:tens|dozens|hundreds|thousands|millions) of)"
-_DAY = rf"(?:{ORDINAL}|\d\d?(?![:.,]\d\d\b|,\d{{3}}\b|%| ?[ap]\.?m\b| b\.?c)|{SMALL}(?=[.,;]))"
+_DAY = rf"(?:{ORDINAL}|\d\d?(?![:.,]\d\d\b|,\d{{3}}\b|%| ?[ap]\.?m\b| b\.?c)|{SMALL}(?=[.,;]|\Z))"
 _ZONE_NAME = (
     r"(?:(?:utc|gmt)(?: ?[+-]\d\d?(?::?\d\d)?)?|[ecmp][sd]t|(?-i:[ECMP]T)|bst|[cew]es?t|ist|jst"
     r"|kst|msk|sgt|hkt"
