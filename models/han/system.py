@@ -15,7 +15,7 @@ from timeloom.core.candidates import candidate_pairs
 from timeloom.core.document import Document, Kind, Mention, Provenance
 from timeloom.core.relations.algebra import LabelSet
 from timeloom.core.scores import PairScores, Scores
-from timeloom.models.backbone import pick_device
+from timeloom.models.backbone import check_backbone, pick_device
 from timeloom.models.han.network import HanConfig, HanNetwork, find_events
 from timeloom.models.recipe import checked
 from timeloom.models.system import Progress
@@ -81,6 +81,7 @@ class Extractor:
 
 
 def load(bundle: Bundle, progress: Progress | None) -> Extractor:
+    check_backbone(bundle, progress)
     config = checked(HanConfig, bundle.config.get("model"), f"The config of {bundle.name}")
     network = HanNetwork(config, len(bundle.event_types), bundle.labels)
     restore(network, network.state_dict(), bundle)

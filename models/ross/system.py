@@ -11,7 +11,7 @@ from timeloom.core.bundle import Bundle, open_bundle
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 from timeloom.core.scores import Scores
-from timeloom.models.backbone import pick_device
+from timeloom.models.backbone import check_backbone, pick_device
 from timeloom.models.recipe import checked
 from timeloom.models.ross.config import RossConfig, Variant
 from timeloom.models.ross.cross_encoder import CrossEncoder
@@ -63,6 +63,7 @@ class Parser:
 
 
 def load(bundle: Bundle, progress: Progress | None) -> Parser:
+    check_backbone(bundle, progress)
     config = checked(RossConfig, bundle.config.get("model"), f"The config of {bundle.name}")
     if not config.variant.learned:
         return Parser(config, None, None)

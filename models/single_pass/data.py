@@ -36,11 +36,18 @@ class Data:
     seen: list[Document]
 
 
-def gather(plan: Plan, network: Network, run: TrainingRun) -> Data:
+Loaded = list[tuple[TrainingCorpus, Corpus, tuple[Document, ...]]]
+
+
+def load_corpora(plan: Plan, config: ModelConfig, run: TrainingRun) -> Loaded:
+    """Each of the recipe's corpora, with its training split and its dev documents."""
+    return [(source, *_splits(source, plan, config, run)) for source in plan.data]
+
+
+def gather(plan: Plan, loaded: Loaded, network: Network, run: TrainingRun) -> Data:
     config = network.config
     training: dict[str, _Text] = defaultdict(_Text)
     held_out: dict[str, _Text] = defaultdict(_Text)
-    loaded = [(source, *_splits(source, plan, config, run)) for source in plan.data]
     folded = _fold(loaded, run)
     for source, train, dev in loaded:
         for document in dev + tuple(d for d in train.documents if text_digest(d.text) in folded):
@@ -105,9 +112,7 @@ def _splits(
     return train, dev
 
 
-def _fold(
-    loaded: list[tuple[TrainingCorpus, Corpus, tuple[Document, ...]]], run: TrainingRun
-) -> set[str]:
+def _fold(loaded: Loaded, run: TrainingRun) -> set[str]:
     """Every K-th document with pair labels, by length, so that the folds are of one size."""
     if run.fold is None:
         return set()

@@ -18,7 +18,7 @@ from timeloom.core.relations.algebra import MATRES, TREE, VAGUE
 from timeloom.core.scores import DateScores, NodeScores, PairScores, Scores
 from timeloom.core.times.resolve import resolve_times
 from timeloom.core.trees.grammar import allowed_labels
-from timeloom.models.backbone import load_tokenizer, pick_device
+from timeloom.models.backbone import check_backbone, load_tokenizer, pick_device
 from timeloom.models.recipe import checked
 from timeloom.models.single_pass.choices import list_choices
 from timeloom.models.single_pass.config import ModelConfig
@@ -146,6 +146,7 @@ class SinglePass:
 
 
 def load(bundle: Bundle, progress: Progress | None) -> SinglePass:
+    check_backbone(bundle, progress)
     return SinglePass(bundle, progress)
 
 

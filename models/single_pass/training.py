@@ -17,7 +17,7 @@ from timeloom.models.backbone import pick_device
 from timeloom.models.recipe import Recipe, checked
 from timeloom.models.single_pass import system
 from timeloom.models.single_pass.config import ModelConfig
-from timeloom.models.single_pass.data import Data, gather
+from timeloom.models.single_pass.data import Data, gather, load_corpora
 from timeloom.models.single_pass.examples import Example
 from timeloom.models.single_pass.network import Network
 from timeloom.models.single_pass.objective import example_loss
@@ -37,11 +37,12 @@ def train(recipe: Recipe, run: TrainingRun) -> None:
     config = checked(
         ModelConfig, {**(run.base.config if run.base else {}), **recipe.get("model", {})}
     )
+    corpora = load_corpora(plan, config, run)
     torch.manual_seed(run.seed)
     network = Network(config, persist=run.corpus is None).to(pick_device()).eval()
     if run.base:
         network.load_state_dict(read_weights(run.base), strict=False)
-    data = gather(plan, network, run)
+    data = gather(plan, corpora, network, run)
     fit_network(network, plan, data, run)
 
     validation = Validation(network, data.validation)

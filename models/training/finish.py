@@ -20,6 +20,7 @@ from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.atomic import write_atomically
 from timeloom.core.scores import Scores
+from timeloom.models.backbone import backbone_digest
 from timeloom.models.recipe import Recipe
 from timeloom.models.training.run import TrainingRun
 
@@ -38,6 +39,8 @@ def save_model(
     write_atomically(run.out / layout.WEIGHTS, safetensors.torch.save(half))
     texts = {text_digest(document.text) for document in seen}
     texts.update(run.base.config.get("training_texts", ()) if run.base else ())
+    if (backbone := config.get("backbone", "none")) != "none":
+        config = {**config, "backbone_digest": backbone_digest(backbone)}
     return write_config(run.out, {**config, "training_texts": sorted(texts)})
 
 

@@ -9,6 +9,7 @@ import torch
 
 import timeloom
 from timeloom.core.bundle import available_bundles, open_bundle
+from timeloom.models import backbone as backbones
 from timeloom.models.backbone import backbone_folder, load_backbone, load_tokenizer
 from timeloom.models.recipe import read_recipe
 from timeloom.models.single_pass import onnx_engine, training
@@ -219,3 +220,36 @@ def test_a_bad_training_command_names_the_cause(run_cli, arguments, cause):
     result = run_cli("train", *arguments)
     assert result.code == 1
     assert cause in result.err
+
+
+def test_another_backbone_than_the_bundles_is_refused(monkeypatch, tiny_backbone):
+    monkeypatch.setenv("TIMELOOM_BACKBONE", tiny_backbone)
+    for name in ("han", "news"):
+        with pytest.raises(timeloom.TimeloomError, match="holds another model"):
+            load_system(open_bundle(name))
+
+
+def test_a_new_bundle_records_its_backbone(trained, tiny_backbone):
+    assert open_bundle(trained).config["backbone_digest"] == backbones.backbone_digest(
+        tiny_backbone
+    )
+
+
+def test_a_gpu_that_fails_gives_way_to_the_cpu(monkeypatch, caplog):
+    def fail(*_, **__):
+        raise RuntimeError("no kernel image")
+
+    monkeypatch.delenv("TIMELOOM_DEVICE", raising=False)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", fail)
+    assert backbones.pick_device().type == "cpu"
+    assert "no kernel image" in caplog.text
+
+
+def test_download_progress_never_runs_backwards():
+    shares = []
+    bar = backbones._download_bar("Downloading", lambda _, share: shares.append(share))
+    first, second = bar(total=20_000_000), bar(total=20_000_000)
+    first.update(10_000_000)
+    second.update(1_000_000)
+    assert shares == [0.5, 0.5]
