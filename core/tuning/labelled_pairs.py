@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from timeloom.core.arrays import Ints
+from timeloom.core.arrays import Floats, Ints
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.inference import JointProblem, join_tables
 from timeloom.core.constraints.pair_rows import PairRows, pair_rows
@@ -61,6 +61,31 @@ class LabelledPairs:
     @cached_property
     def baseline(self) -> Trial:
         return self._trial(self.table.probabilities.argmax(axis=1), True)
+
+    @cached_property
+    def label_counts(self) -> Floats:
+        """Count gold's labels on the scored pairs. One that fits several labels is shared out."""
+        right = self.right[self.right.any(axis=1)]
+        counts: Floats = (right / right.sum(axis=1, keepdims=True)).sum(axis=0)
+        return counts
+
+    def part(self, documents: Sequence[int]) -> LabelledPairs:
+        """Keep some documents. The totals stay the whole's, so only ``correct`` is the part's."""
+        layouts = tuple(self.layouts[number] for number in documents)
+        rights = np.split(self.right, np.cumsum([len(item.pairs) for item in self.layouts]))
+        table = join_tables([layout.table() for layout in layouts])
+        right = np.concatenate([rights[number] for number in documents])
+        return replace(self, layouts=layouts, table=table, right=right)
+
+    def reweighted(self, weights: Floats) -> LabelledPairs:
+        """Multiply each label's score on the event pairs, as plain prior correction does."""
+        scores = self.table.probabilities * np.where(self.between_events[:, None], weights, 1)
+        scores /= scores.sum(axis=1, keepdims=True)
+        parts = np.split(scores, np.cumsum([len(item.pairs) for item in self.layouts]))
+        layouts = (replace(a, probabilities=b) for a, b in zip(self.layouts, parts, strict=False))
+        return replace(
+            self, layouts=tuple(layouts), table=replace(self.table, probabilities=scores)
+        )
 
     def run(self, priors: Priors, settings: Settings) -> Trial:
         """Score the labels that decoding gives under these settings."""

@@ -5,7 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+
+import numpy as np
 
 from timeloom.core.bundle import Bundle, text_digest
 from timeloom.core.constraints.pool import PairPool
@@ -24,7 +27,6 @@ from timeloom.core.score_tables.table import ScoreTable
 from timeloom.core.tuning.analysis import Effect, measure_effect
 from timeloom.core.tuning.labelled_pairs import LabelledPairs
 from timeloom.core.tuning.selection import Selection, SelectionRules, select
-from timeloom.core.tuning.tables import step_sizes
 
 _TEST_NAME = re.compile(r"(?i)(.*[._-])?test(ing)?(\.\w+)?")
 _REFUSAL = "A score reached by tuning on test documents means nothing."
@@ -56,8 +58,20 @@ def tune(
 
 
 def pool_for(bundle: Bundle, settings: Settings) -> PairPool | None:
-    """Trials are solved in the scope that the result will be used in."""
-    return bundle.pool if settings.scope is Scope.REFERENCE else None
+    """Give the pool of the scope that the result will be used in.
+
+    In scope ``reference`` a bundle with no pool still solves each document apart, so it gets an
+    empty one.
+    """
+    if settings.scope is not Scope.REFERENCE:
+        return None
+    return bundle.pool or _empty_pool(len(bundle.labels.labels))
+
+
+@cache
+def _empty_pool(labels: int) -> PairPool:
+    types = np.zeros(0, dtype=np.str_)
+    return PairPool(types, types, np.zeros((0, labels)))
 
 
 def default_method(labels: LabelSet) -> Method:
@@ -160,15 +174,3 @@ def priors_of(corpus: Corpus, labels: LabelSet) -> Priors:
 def measure_name(corpora: Sequence[Corpus]) -> str:
     """Against a model's labels, a score is no accuracy."""
     return "agreement" if any(corpus.model_labelled for corpus in corpora) else "F1"
-
-
-def verdict_sentence(tuning: Tuning, measure: str) -> str:
-    effect, changes, chosen = tuning.effect, tuning.effect.discordance, tuning.settings
-    before = f"{100 * effect.before.f1:.1f}"
-    if not chosen.constraints:
-        return f"No constraint was selected, so {measure} stays at {before}."
-    return (
-        f"With {counted(len(chosen.constraints), 'constraint')} at {step_sizes(chosen)}, {measure} "
-        f"goes from {before} to {100 * effect.after.f1:.1f} on the documents tuned on "
-        f"({counted(changes.fixed, 'pair')} fixed, {changes.broken:,} broken)."
-    )

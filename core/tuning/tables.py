@@ -1,11 +1,16 @@
-"""The tables of a selection, for the terminal and the Tune page alike."""
+"""Make the tables of a selection, for the terminal and the Tune page alike."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from timeloom.core.constraints.settings import Constraint, Method, Settings
 from timeloom.core.evaluation.tables import Table
+from timeloom.core.files.messages import counted
+from timeloom.core.tuning.adaptation import Adaptation
 from timeloom.core.tuning.analysis import Effect, Point
 from timeloom.core.tuning.selection import Selection, SelectionStep
+from timeloom.core.tuning.verdict import SettingsScores
 
 _BLANK = "–"
 # Table 1 shows this many type pairs below the threshold.
@@ -26,6 +31,48 @@ def triplet_name(constraint: Constraint) -> str:
 
 def step_sizes(settings: Settings) -> str:
     return f"α {settings.alpha:g}, γ {settings.gamma:g}, θ {settings.theta:g}"
+
+
+def choice_sentence(settings: Settings) -> str:
+    if not settings.constraints:
+        return "No constraint was selected."
+    return f"Selected {counted(len(settings.constraints), 'constraint')} at {step_sizes(settings)}."
+
+
+def verdict_table(sets: Mapping[str, SettingsScores], measure: str = "F1") -> Table:
+    """Give a column to each labelled set."""
+    names = {
+        "unconstrained": "No constraints",
+        "current": "Current settings",
+        "chosen": "Chosen settings",
+        "corrected": "Plain prior correction",
+    }
+    rows = [
+        [name, *(percent(getattr(scores, field)) for scores in sets.values())]
+        for field, name in names.items()
+        if any(getattr(scores, field) is not None for scores in sets.values())
+    ]
+    header = ["Decoding", *(f"{name} {measure}" for name in sets)]
+    return Table("The chosen settings against the alternatives", header, rows)
+
+
+def recipes_table(adaptation: Adaptation, measure: str = "F1") -> Table:
+    rows = [
+        [
+            trial.recipe.value,
+            "chosen"
+            if trial is adaptation.best
+            else ""
+            if trial.converged
+            else "does not converge",
+            f"{trial.settings.theta:g}" if trial.settings.constraints else _BLANK,
+            percent(trial.f1),
+        ]
+        for trial in adaptation.trials
+    ]
+    rows.append(["Plain prior correction", "", _BLANK, percent(adaptation.corrected_f1)])
+    header = ["Priors", "Decision", "θ", f"Cross-validated {measure}"]
+    return Table("Ways to set the priors, each scored on documents left out", header, rows, names=2)
 
 
 def candidates_table(selection: Selection) -> Table:

@@ -1,7 +1,6 @@
-"""One visitor's model, settings and document, shared by all the pages.
+"""Hold one visitor's model, settings and document, shared by all the pages.
 
-A visitor's choices are kept apart from the model's defaults. The URL then carries just the
-choices, and a page can have a default of its own.
+A visitor's choices are kept apart from the model's defaults, so that the URL carries just those.
 """
 
 from __future__ import annotations
@@ -24,7 +23,10 @@ from timeloom.pages.state.model_runs import InputText
 
 _SETTINGS = tuple(item.name for item in fields(Settings))
 # What still makes sense after a change of model.
-_PORTABLE = ("scope", "solver", "consistent", "day_first", "origin", "sample", "compared")
+_PORTABLE = (
+    *("scope", "solver", "consistent", "day_first", "reference"),
+    *("origin", "sample", "compared"),
+)
 
 
 @dataclass
@@ -34,11 +36,19 @@ class _Visit:
     page: str = ""
     pages: Mapping[str, Page] = field(default_factory=dict)
     source: InputText | None = None
+    # The choices that were left behind with each set of labels and types.
+    set_aside: dict[object, dict[str, Any]] = field(default_factory=dict)
+    # Looked up once in each run of the whole page.
+    bundles: Mapping[str, Path] = field(default_factory=dict)
+    pipelines: dict[str, Pipeline] = field(default_factory=dict)
+    live: bool = False
+    dragging: bool = False
 
 
 def begin(page: str, pages: Mapping[str, Page]) -> None:
     visit = _visit()
     visit.page, visit.pages = page, pages
+    visit.bundles, visit.pipelines, visit.live, visit.dragging = {}, {}, False, False
 
 
 def go_to(page: str) -> None:
@@ -47,8 +57,15 @@ def go_to(page: str) -> None:
     st.switch_page(visit.pages[page.lower()], query_params=link.write_query(visit.choices))
 
 
+def models() -> Mapping[str, Path]:
+    """List the installed bundles by name."""
+    visit = _visit()
+    visit.bundles = visit.bundles or available_bundles()
+    return visit.bundles
+
+
 def current_model() -> str:
-    known = available_bundles()
+    known = models()
     if not known:
         raise TimeloomError("No model is installed. Reinstall Timeloom, or run `timeloom train`.")
     model: str = choice("model", "")
@@ -56,18 +73,33 @@ def current_model() -> str:
 
 
 def choose_model(model: str) -> None:
+    """Switch models. Edited constraints go along if they fit, and else wait for a switch back."""
     visit = _visit()
     kept = {name: value for name, value in visit.choices.items() if name in _PORTABLE}
+    own = {name: value for name, value in visit.choices.items() if name not in _PORTABLE}
+    # A damaged bundle must not stand in the way of leaving it, nor of the message that names it.
+    with contextlib.suppress(TimeloomError):
+        visit.set_aside[_scheme()] = own
     visit.choices = {**kept, "model": model}
+    with contextlib.suppress(TimeloomError):
+        visit.choices = visit.set_aside.get(_scheme(), {}) | visit.choices
+
+
+def _scheme() -> object:
+    vocabulary = current_pipeline().bundle.vocabulary()
+    return vocabulary.labels, frozenset(vocabulary.types)
 
 
 def current_pipeline() -> Pipeline:
-    return pipeline_for(current_model())
+    pipelines, model = _visit().pipelines, current_model()
+    if model not in pipelines:
+        pipelines[model] = pipeline_for(model)
+    return pipelines[model]
 
 
 def pipeline_for(model: str | Path) -> Pipeline:
     """The one pipeline of a bundle that all visitors share. Its weights load on first use."""
-    folder = available_bundles().get(str(model), Path(model))
+    folder = models().get(str(model), Path(model))
     with contextlib.suppress(OSError):
         return _shared_pipeline(str(folder), (folder / CONFIG).stat().st_mtime_ns)
     return Pipeline(model)
@@ -82,8 +114,6 @@ def _shared_pipeline(folder: str, written: int) -> Pipeline:
 def current_settings() -> Settings:
     visit, bundle = _visit(), current_pipeline().bundle
     chosen = {name: visit.choices[name] for name in _SETTINGS if name in visit.choices}
-    if visit.page == "compare":
-        chosen.setdefault("constraints", paper_constraints(bundle))
     return replace(bundle.settings, **chosen)
 
 
@@ -127,6 +157,24 @@ def set_source(source: InputText | None) -> None:
     _visit().source = source
 
 
+def go_live() -> None:
+    """Note that the page has a part that follows a slider while it is dragged."""
+    _visit().live = True
+
+
+def is_live() -> bool:
+    return _visit().live
+
+
+def start_dragging() -> None:
+    """Note that a slider is held. The next run of the whole page ends that."""
+    _visit().dragging = True
+
+
+def is_dragging() -> bool:
+    return _visit().dragging
+
+
 def report_error(message: str) -> None:
     """Leave a message for the sidebar's next run: a callback has nowhere to put one."""
     _visit().errors.append(message)
@@ -145,6 +193,15 @@ def write_link() -> None:
             del st.query_params[name]
     if any(st.query_params.get(name) != value for name, value in wanted.items()):
         st.query_params.update(wanted)
+
+
+def write_place(**parameters: str | None) -> None:
+    """Put a page's own view or selection in the URL, or with None take it out."""
+    for name, value in parameters.items():
+        if value and st.query_params.get(name) != value:
+            st.query_params[name] = value
+        elif not value and name in st.query_params:
+            del st.query_params[name]
 
 
 def _visit() -> _Visit:

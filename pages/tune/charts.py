@@ -1,4 +1,4 @@
-"""The grid as a heat map, each constraint's gain, and dev against test."""
+"""Chart the grid as a heat map, each constraint's gain, and dev against test."""
 
 from __future__ import annotations
 
@@ -11,12 +11,17 @@ import streamlit as st
 from timeloom.core.render.palette import (
     BLUE,
     GREY,
+    INK,
     ORANGE,
+    PANEL,
+    SKY,
+    THEMES,
 )
 from timeloom.core.tuning.analysis import Effect, Point
 from timeloom.core.tuning.selection import Selection
 from timeloom.core.tuning.tables import triplet_name
 
+_LIGHT = THEMES["light"]
 _SETS = alt.Scale(domain=["Dev", "Test"], range=[BLUE, ORANGE])
 _LEGEND = alt.Legend(orient="top", title=None)
 
@@ -39,7 +44,7 @@ def show_grid(selection: Selection, measure: str) -> None:
     reach = max(float(rows["gain"].abs().max()), 0.5)
     # Fixed light colours, so that dark figures read on them in either theme.
     scale = alt.Scale(
-        domain=[-reach, 0, reach], range=["#eaa36b", "#eceff3", "#63aee0"], interpolate="rgb"
+        domain=[-reach, 0, reach], range=[ORANGE, _LIGHT[PANEL], SKY], interpolate="rgb"
     )
     panels = rows.groupby("θ")
     for column, (theta, panel) in zip(st.columns(panels.ngroups), panels, strict=True):
@@ -50,9 +55,9 @@ def show_grid(selection: Selection, measure: str) -> None:
         )
         tiles = cells.mark_rect().encode(color=alt.Color("gain:Q", scale=scale, legend=None))
         chosen = cells.transform_filter("datum.chosen").mark_rect(
-            filled=False, stroke="#1c2530", strokeWidth=2.5
+            filled=False, stroke=_LIGHT[INK], strokeWidth=2.5
         )
-        figures = cells.mark_text(color="#1c2530").encode(text="shown")
+        figures = cells.mark_text(color=_LIGHT[INK], fontSize=12).encode(text="shown")
         column.altair_chart(tiles + chosen + figures, height=210)
 
 

@@ -1,4 +1,4 @@
-"""The selection's rules, the simulated bias, and whose scores are tuned."""
+"""Pick the method and its rules, the simulated bias, and whose scores are tuned."""
 
 from __future__ import annotations
 
@@ -11,18 +11,22 @@ from streamlit.delta_generator import DeltaGenerator
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.settings import Method
 from timeloom.core.score_tables.table import ScoreTable, score_table_from_bytes
-from timeloom.core.tuning.procedure import default_method
 from timeloom.core.tuning.selection import SelectionRules
 from timeloom.pages.state import session
 from timeloom.pages.state.link import MAX_BIAS
 from timeloom.pages.state.memo import remember
 
-_METHODS = {Method.GREEDY: "Greedy", Method.STABLE: "Stability and gap"}
+_ADAPT = "adapt"
+_METHODS = {
+    _ADAPT: "Adapt to my labels",
+    Method.GREEDY.value: "Greedy selection",
+    Method.STABLE.value: "Stability and gap",
+}
 
 
 @dataclass(frozen=True)
 class Options:
-    rules: SelectionRules
+    rules: SelectionRules | None  # None adapts the model to the labels
     consistent: bool
     own_priors: bool
     bias: Bias | None
@@ -30,18 +34,21 @@ class Options:
 
 
 def pick_options(columns: Sequence[DeltaGenerator]) -> Options:
-    labels = session.current_pipeline().bundle.labels
-    method: Method = columns[0].selectbox(
-        "Selection",
+    linked = st.query_params.get("method")
+    st.session_state.setdefault("tune.method", linked if linked in _METHODS else _ADAPT)
+    method = columns[0].selectbox(
+        "Method",
         list(_METHODS),
-        index=list(Method).index(default_method(labels)),
         format_func=_METHODS.__getitem__,
-        key=f"tune.method.{labels.name}",
+        key="tune.method",
         persist_state="session",
-        help="Greedy adds the commonest type pairs one by one, and keeps each that does not lower "
-        "the score (section 4.1.1). The other takes every stable prior that the model misses by "
-        "more than 0.1 (section 4.1.2).",
+        help="**Adapt** fits the model to the convention of these labels, with priors counted from "
+        "them. The others are Han et al.'s, and keep the model's priors. **Greedy** adds the "
+        "commonest type pairs one by one, and keeps each that does not lower the score. "
+        "**Stability** takes every stable prior that the model misses by more than 0.1.",
     )
+    session.write_place(method=None if method == _ADAPT else method)
+    adapting = method == _ADAPT
     threshold = columns[1].number_input(
         "Threshold (%)",
         0.0,
@@ -49,11 +56,12 @@ def pick_options(columns: Sequence[DeltaGenerator]) -> Options:
         3.0,
         step=0.5,
         format="%.1f",
+        disabled=adapting,
         key="tune.threshold",
         persist_state="session",
         help="A type pair is a candidate if it has at least this share of all event pairs.",
     )
-    with columns[3].popover("More", width="stretch"):
+    with columns[2].popover("More", width="stretch"):
         stability = st.number_input(
             "Stability bound",
             0.0,
@@ -62,16 +70,20 @@ def pick_options(columns: Sequence[DeltaGenerator]) -> Options:
             step=0.001,
             format="%.3f",
             placeholder="Two standard errors",
-            disabled=method is not Method.STABLE,
+            disabled=method != Method.STABLE,
             key="tune.stability",
             persist_state="session",
             help="How far five folds of the training pairs may stray from a prior, on average.",
         )
         consistent = st.toggle(
-            "Make each trial consistent (slow)", key="tune.consistent", persist_state="session"
+            "Make each trial consistent (slow)",
+            disabled=adapting,
+            key="tune.consistent",
+            persist_state="session",
         )
         own_priors = st.toggle(
             "Count the priors from this labelled set",
+            disabled=adapting,
             key="tune.own_priors",
             persist_state="session",
             help="In place of the model's: from its train split, or else the documents tuned on.",
@@ -83,16 +95,16 @@ def pick_options(columns: Sequence[DeltaGenerator]) -> Options:
             help="One row a pair: document, source, target, and p_LABEL or logit_LABEL for each "
             "label. With gold, source_type and target_type columns it needs no labelled set.",
         )
-    with columns[2]:
         bias = _pick_bias()
     table = None
     if file:
         table = remember(
             "tune.table", file.file_id, lambda: score_table_from_bytes(file.name, file.getvalue())
         )
-    return Options(
-        SelectionRules(method, threshold / 100, stability), consistent, own_priors, bias, table
-    )
+    if adapting:
+        return Options(None, False, False, bias, table)
+    rules = SelectionRules(Method(method), threshold / 100, stability)
+    return Options(rules, consistent, own_priors, bias, table)
 
 
 def _pick_bias() -> Bias | None:

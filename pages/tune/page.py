@@ -1,4 +1,4 @@
-"""Tune: choose constraints and α, γ and θ on a labelled set, as Han et al. do in section 4.1."""
+"""Show Tune: choose priors, constraints and α, γ and θ on a labelled set."""
 
 from __future__ import annotations
 
@@ -13,9 +13,7 @@ from timeloom.pages.widgets.labelled_set import pick_labelled_set
 
 
 def show() -> None:
-    st.header("Tune", anchor=False)
-    st.caption("Find the constraints and step sizes that help on labelled text, then apply them.")
-    first, *others = st.columns([3, 2.2, 2, 2.6, 1.3], vertical_alignment="bottom")
+    first, *others = st.columns([3.4, 2.4, 1.8, 1.2], vertical_alignment="bottom")
     notices, corpus = st.container(), None
     with first, messages.plain_errors(notices):
         corpus = pick_labelled_set("tune", allow_test=False)

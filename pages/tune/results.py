@@ -1,4 +1,4 @@
-"""What the selection found, and the button that applies it."""
+"""Show what the search found, and the button that applies it."""
 
 from __future__ import annotations
 
@@ -9,17 +9,50 @@ from timeloom.core.constraints.settings_file import settings_to_json
 from timeloom.core.evaluation.tables import Table
 from timeloom.core.files.messages import counted
 from timeloom.core.tuning import tables
-from timeloom.core.tuning.analysis import Effect
-from timeloom.core.tuning.procedure import verdict_sentence
+from timeloom.core.tuning.adaptation import Adaptation
 from timeloom.pages.state import session
 from timeloom.pages.tune import charts
-from timeloom.pages.tune.study import Study
+from timeloom.pages.tune.study import SelectionStudy, Study
 from timeloom.pages.widgets import messages
+
+_ROLES = {"Dev": "tuned on", "Test": "held out"}
 
 
 def show_results(study: Study) -> None:
     _headline(study)
-    selection, measure = study.tuning.selection, study.measure
+    left, right = st.columns([2, 3])
+    with left:
+        _table(tables.verdict_table(study.scores, study.measure))
+        messages.caption(_remarks(study))
+    with right:
+        if isinstance(study.found, Adaptation):
+            _show_adaptation(study.found, study.measure)
+        elif study.found.tuning.selection.decisions:
+            _table(tables.decisions_table(study.found.tuning.selection, study.measure))
+        else:
+            messages.info("No type pair has enough pairs. Lower the threshold, or add documents.")
+    if isinstance(study.found, SelectionStudy):
+        _show_selection(study.found, study)
+
+
+def _show_adaptation(adaptation: Adaptation, measure: str) -> None:
+    _table(tables.recipes_table(adaptation, measure))
+    chosen = adaptation.best.settings.constraints
+    priors = ", ".join(f"{item.relation} {item.prior:.0%}" for item in chosen)
+    messages.caption(
+        (f"The chosen priors, over all pairs of events: {priors}. " if chosen else "")
+        + "Plain prior correction multiplies each score by your share of its label over the "
+        "training data's. It is shown for comparison, and cannot be applied."
+    )
+
+
+def _show_selection(found: SelectionStudy, study: Study) -> None:
+    selection, measure = found.tuning.selection, study.measure
+    if not study.options.consistent and study.settings.consistent:
+        messages.caption(
+            "The search scores its trials before they are made consistent, so its steps and the "
+            "charts below differ from the scores of the chosen settings."
+        )
     if selection.cells:
         st.subheader("The α × γ × θ grid", anchor=False)
         charts.show_grid(selection, measure)
@@ -31,49 +64,48 @@ def show_results(study: Study) -> None:
             f"{tables.percent(selection.start.f1)} and orange below it. A frame marks the choice, "
             "and a star a run that did not converge, which is never chosen."
         )
-    st.subheader("Selection steps", anchor=False)
-    if selection.decisions:
-        _table(tables.decisions_table(selection, measure))
-    else:
-        messages.info("No type pair has enough pairs. Lower the threshold, or add documents.")
     with st.expander("Type pairs and the threshold"):
         _table(tables.candidates_table(selection))
     if study.settings.constraints:
-        _gains(study)
-    if study.curve:
+        _gains(found, measure)
+    if found.curve:
         st.subheader("Dev against test as the threshold is relaxed", anchor=False)
-        charts.show_curve(study.curve, measure)
+        charts.show_curve(found.curve, measure)
         st.caption(
             "Selection goes on past the dashed threshold, into rarer type pairs. Dev can only "
             "rise; where test stops following, the selection is fitting noise."
-            + ("" if study.test else " There are too few documents here for a test set.")
+            + (
+                ""
+                if "Test" in study.scores
+                else " There are too few documents here for a test set."
+            )
         )
 
 
 def _headline(study: Study) -> None:
-    dev, test, chosen, actions = st.columns([1, 1, 1.3, 1.1], vertical_alignment="center")
-    with dev:
-        _score("Dev", study, study.tuning.effect, len(study.dev.documents), "tuned on")
-    if study.test and study.test_effect:
-        with test:
-            _score("Test", study, study.test_effect, len(study.test.documents), "held out")
-    settings = study.settings
+    *scored, chosen, actions = st.columns([1, 1, 1.2, 1], vertical_alignment="center")
+    for column, name in zip(scored, study.scores, strict=False):
+        with column:
+            _score(name, study)
+    settings, options = study.settings, study.options
     chosen.metric(
-        "Selected",
+        "Chosen",
         counted(len(settings.constraints), "constraint"),
         tables.step_sizes(settings) if settings.constraints else "none helps here",
         delta_color="off",
         delta_arrow="off",
         border=True,
     )
-    applied = session.current_settings() == settings
+    simulated = "These settings suit the simulated bias, not the model." if options.bias else None
+    refusal = simulated or (options.table and "These are for another model. Download them.")
+    applied = not refusal and session.current_settings() == settings
     actions.button(
         "Applied" if applied else "Apply to all pages",
-        type="primary",
+        type="primary" if study.scores["Dev"].gain > 0 else "secondary",
         icon=":material/check:" if applied else None,
         width="stretch",
-        disabled=applied or study.imported,
-        help="These settings are for another model. Download them." if study.imported else None,
+        disabled=applied or bool(refusal),
+        help=refusal or None,
         on_click=session.apply_settings,
         args=(settings,),
         key="tune.apply",
@@ -84,47 +116,47 @@ def _headline(study: Study) -> None:
         "settings.json",
         "application/json",
         width="stretch",
-        disabled=study.bias is not None,
-        help="Not while a bias is simulated."
-        if study.bias
-        else "For `--settings` and the sidebar.",
+        disabled=bool(simulated),
+        help=simulated or "For `--settings` and the sidebar.",
         on_click="ignore",
     )
-    sentences = [verdict_sentence(study.tuning, study.measure)]
-    if effect := study.test_effect if settings.constraints else None:
-        changes = effect.discordance
-        sentences.append(
-            f"On the held-out ones: {changes.fixed:,} fixed, {changes.broken:,} broken "
-            f"(McNemar p = {changes.p_value:.2g})"
-            + ("." if effect.converged else ", and Algorithm 1 did not converge.")
-        )
-    if study.dev.model_labelled:
-        sentences.append("A model labelled these documents, so this is agreement, not accuracy.")
-    messages.caption(" ".join(sentences))
+    if worse := [name.lower() for name, scores in study.scores.items() if scores.gain < 0]:
+        messages.warning(f"Your current settings score higher on {' and '.join(worse)}.")
 
 
-def _score(name: str, study: Study, effect: Effect, documents: int, role: str) -> None:
+def _score(name: str, study: Study) -> None:
+    scores, material = study.scores[name], study.material
+    part = material.test if name == "Test" and material.test else material.dev
+    moved = abs(scores.gain) >= 0.0005
     st.metric(
-        f"{name} {study.measure}{' (simulated)' if study.bias else ''}",
-        tables.percent(effect.after.f1),
-        f"{100 * effect.gain:+.1f}",
-        delta_color="normal" if abs(effect.gain) >= 0.0005 else "off",
-        delta_arrow="auto" if abs(effect.gain) >= 0.0005 else "off",
-        delta_description=f"from {tables.percent(effect.before.f1)}",
-        help=f"Micro F1 over the event pairs of {counted(documents, 'document')} {role}, in the "
-        "sidebar's scope. The labels are made consistent only if you ask for that under More.",
+        f"{name} {study.measure}{' (simulated)' if study.options.bias else ''}",
+        tables.percent(scores.chosen),
+        f"{100 * scores.gain:+.1f}",
+        delta_color="normal" if moved else "off",
+        delta_arrow="auto" if moved else "off",
+        delta_description=f"from {tables.percent(scores.current)} now",
+        help=f"Micro F1 over the event pairs of {counted(len(part.scores), 'document')} "
+        f"{_ROLES[name]}, with exactly the settings that Apply sets, against the sidebar's.",
         border=True,
     )
 
 
-def _gains(study: Study) -> None:
+def _remarks(study: Study) -> str:
+    name = list(study.scores)[-1]
+    sentences = [study.scores[name].sentence(study.measure, _ROLES[name])]
+    if study.material.dev.corpus.model_labelled:
+        sentences.append("A model labelled these documents, so this is agreement, not accuracy.")
+    return " ".join([*sentences, *study.material.notes])
+
+
+def _gains(found: SelectionStudy, measure: str) -> None:
     st.subheader("Each constraint's share of the gain", anchor=False)
-    charts.show_gains(study.tuning.effect, study.test_effect, study.measure)
-    effects = {"Dev": study.tuning.effect, "Test": study.test_effect}
+    charts.show_gains(found.tuning.effect, found.test_effect, measure)
+    effects = {"Dev": found.tuning.effect, "Test": found.test_effect}
     shown = {name: effect for name, effect in effects.items() if effect}
     for tab, effect in zip(st.tabs(list(shown)), shown.values(), strict=True):
         with tab:
-            _table(tables.effect_table(effect, study.measure))
+            _table(tables.effect_table(effect, measure))
     st.caption(
         "Before and after are the shares of the type pair that carry the label. A negative gap "
         "change means that the share moved towards its prior."
@@ -136,5 +168,8 @@ def _table(table: Table) -> None:
         name: st.column_config.Column(alignment="right") for name in table.header[table.names :]
     }
     st.dataframe(
-        pd.DataFrame(table.rows, columns=list(table.header)), hide_index=True, column_config=figures
+        pd.DataFrame(table.rows, columns=list(table.header)),
+        hide_index=True,
+        row_height=28,
+        column_config=figures,
     )

@@ -1,9 +1,10 @@
-"""Running the selection for the page, once for each change of its inputs."""
+"""Run the search for the page, once for each change of its inputs."""
 
 from __future__ import annotations
 
 import contextlib
 from dataclasses import dataclass, replace
+from functools import partial
 
 import streamlit as st
 
@@ -18,6 +19,7 @@ from timeloom.core.errors import TimeloomError
 from timeloom.core.score_tables.join import import_scores
 from timeloom.core.score_tables.table import ScoreTable
 from timeloom.core.tuning import procedure as tuning
+from timeloom.core.tuning.adaptation import Adaptation, adapt
 from timeloom.core.tuning.analysis import (
     Effect,
     Point,
@@ -25,11 +27,15 @@ from timeloom.core.tuning.analysis import (
     relax_threshold,
 )
 from timeloom.core.tuning.labelled_pairs import LabelledPairs, label_pairs_with_gold
+from timeloom.core.tuning.selection import SelectionRules
+from timeloom.core.tuning.verdict import SettingsScores, score_settings
 from timeloom.pages.state import session
 from timeloom.pages.state.memo import remember
 from timeloom.pages.tune.controls import Options
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.labelled_set import corpus_scores
+
+_TUNED = ("constraints", "alpha", "gamma", "theta", "iterations")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,66 +47,83 @@ class Material:
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class SelectionStudy:
+    """The paper's selection. Its effects are those of the search's own trials."""
+
     tuning: tuning.Tuning
-    settings: Settings  # what to apply or save
     test_effect: Effect | None
     curve: tuple[Point, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    found: Adaptation | SelectionStudy
+    settings: Settings  # what to apply or save
+    scores: dict[str, SettingsScores]  # of exactly those settings, on "Dev" and any "Test"
     measure: str
-    dev: Corpus
-    test: Corpus | None
-    bias: Bias | None
-    imported: bool
+    material: Material
+    options: Options
 
 
 def run_study(corpus: Corpus, options: Options) -> Study:
-    table, base = options.table, session.current_settings()
-    key = corpus, table or session.current_pipeline().bundle.fingerprint, options.own_priors
+    table, bundle = options.table, session.current_pipeline().bundle
+    current = session.current_settings()
+    if table:  # the sidebar's constraints are the bundle's, and say nothing of another model
+        current = replace(current, constraints=(), scope=Scope.INPUT)
     material = remember(
         "tune.material",
-        key,
+        (corpus, table or bundle.fingerprint, options.own_priors),
         lambda: _imported(table, corpus) if table else _predicted(corpus, options.own_priors),
     )
-    pool = None if table else tuning.pool_for(session.current_pipeline().bundle, base)
-    inputs = material, options.bias, pool
+    inputs = material, options.bias, None if table else tuning.pool_for(bundle, current)
     dev, test = remember("tune.pairs", inputs, lambda: _align(*inputs), keep=2)
-
-    def search() -> tuple[tuning.Tuning, Effect | None, tuple[Point, ...]]:
-        with st.spinner("Searching the grid…"):
-            start, priors = Settings(iterations=base.iterations), material.priors
-            found = tuning.tune(dev, priors, start, options.rules, consistent=options.consistent)
-            greedy = options.rules.method is Method.GREEDY
-            return (
-                found,
-                measure_effect(test, priors, found.selection.best.settings) if test else None,
-                relax_threshold(dev, test, priors, found.selection) if greedy else (),
-            )
-
-    found, test_effect, curve = remember(
-        "tune.result", (dev, options, base.iterations), search, keep=4
-    )
     if options.bias:
         messages.warning(f"{options.bias.notice(dev.labels)} No figure below is a result.")
-    if material.notes:
-        messages.caption(" ".join(material.notes))
-    best = found.settings
-    settings = replace(base, constraints=best.constraints)
-    if best.constraints:
-        settings = replace(settings, alpha=best.alpha, gamma=best.gamma, theta=best.theta)
-    if table:
-        settings = replace(settings, scope=Scope.INPUT)
-    if table or options.own_priors:
-        settings = with_priors(settings, material.priors)
+    found: Adaptation | SelectionStudy
+    with st.spinner("Searching…"):
+        if rules := options.rules:
+            start = Settings(iterations=current.iterations)
+            search = partial(_select, dev, test, material.priors, start, rules, options.consistent)
+            found = selected = remember("tune.selection", (dev, options, start), search, keep=4)
+            best, weights = selected.tuning.settings, None
+        else:
+            start = Settings(consistent=current.consistent)
+            fit = partial(adapt, dev, material.priors, start)
+            found = adapted = remember("tune.adaptation", (dev, start), fit, keep=4)
+            best, weights = adapted.best.settings, adapted.weights
+        tuned = _TUNED if best.constraints else _TUNED[:1]
+        settings = replace(current, **{name: getattr(best, name) for name in tuned})
+        if table or options.own_priors:
+            settings = with_priors(settings, material.priors)
+        sets = {name: pairs for name, pairs in (("Dev", dev), ("Test", test)) if pairs}
+        scores = remember(
+            "tune.scores",
+            (found, current, settings),
+            lambda: {
+                name: score_settings(pairs, bundle.priors, current, settings, weights)
+                for name, pairs in sets.items()
+            },
+        )
     return Study(
+        found, settings, scores, tuning.measure_name([material.dev.corpus]), material, options
+    )
+
+
+def _select(
+    dev: LabelledPairs,
+    test: LabelledPairs | None,
+    priors: Priors,
+    start: Settings,
+    rules: SelectionRules,
+    consistent: bool,
+) -> SelectionStudy:
+    found = tuning.tune(dev, priors, start, rules, consistent=consistent)
+    return SelectionStudy(
         found,
-        settings,
-        test_effect,
-        curve,
-        tuning.measure_name([material.dev.corpus]),
-        material.dev.corpus,
-        material.test.corpus if test and material.test else None,
-        options.bias,
-        table is not None,
+        measure_effect(test, priors, found.selection.best.settings) if test else None,
+        relax_threshold(dev, test, priors, found.selection)
+        if rules.method is Method.GREEDY
+        else (),
     )
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -108,3 +109,21 @@ def test_priors_can_be_counted_from_other_documents(desk):
     counted = count_priors(cases.labelled(SPLITS["dev"]).corpus.documents)
     assert usual["prior"] is None
     assert own["prior"] == counted.share(own["source_type"], own["target_type"], own["relation"])
+
+
+def test_adapting_chooses_on_dev_alone_and_scores_test_only_when_asked(desk):
+    arguments = ["tune", "--model", "model", "--corpus", "stories", "--adapt"]
+    blind = timeloom(*arguments)
+    assert desk == ["story1", "story2"] and "Test F1" not in blind.stderr
+    scored = timeloom(*arguments, "--score-test")
+    assert desk[-1] == "story3" and scored.stdout == blind.stdout
+    constraints = json.loads(scored.stdout)["constraints"]
+    assert constraints and all(item["source_type"] == "*" for item in constraints)
+    figures = dict(re.findall(r"\| (\w+) settings +\| +[\d.]+ \| +([\d.]+) \|", scored.stderr))
+    assert float(figures["Chosen"]) > float(figures["Current"]) + 2
+    assert "Plain prior correction" in scored.stderr
+
+
+def test_adapting_needs_a_document_to_leave_out(desk):
+    with pytest.raises(TimeloomError, match="two labelled documents"):
+        timeloom("tune", "--model", "model", "--corpus", "stories/dev/story1.json", "--adapt")
