@@ -55,6 +55,7 @@ class _Explainer:
             )
         old, new = self.names[baseline], self.names[self.chosen[row]]
         wanted = max(after, key=after.__getitem__)
+        through = None
         if row in self.layout.pinned:
             cause, sentences = Cause.PIN, [f"It is pinned to {new}."]
         elif moved and after[new] >= after[wanted] - _TIE:
@@ -64,11 +65,13 @@ class _Explainer:
             )
         else:
             cause = Cause.CONSISTENCY
-            sentences.append(self._inconsistency(row, self.names.index(wanted)))
-        return Change(source, target, old, new, cause, moved, before, after, " ".join(sentences))
+            reason, through = self._inconsistency(row, self.names.index(wanted))
+            sentences.append(reason)
+        explanation = " ".join(sentences)
+        return Change(source, target, old, new, cause, moved, before, after, explanation, through)
 
-    def _inconsistency(self, row: int, wanted: int) -> str:
-        """Name two links that rule out the wanted label, if two are enough."""
+    def _inconsistency(self, row: int, wanted: int) -> tuple[str, str | None]:
+        """Name two links that rule out the wanted label, and their shared node, if two suffice."""
         source, target = self.layout.pairs[row]
         old, new = self.names[wanted], self.names[self.chosen[row]]
         silent = not self.layout.labels.meaning(old)
@@ -78,10 +81,11 @@ class _Explainer:
                 first, second = (2 * self.chosen[leg >> 1] + (leg & 1) for leg in legs)
                 if not self._allowed[first][second][wanted]:
                     links = " and ".join(self._link(leg >> 1) for leg in legs)
-                    return f"{links} entail {new}." if silent else f"{links} rule out {old}."
+                    verdict = f"entail {new}" if silent else f"rule out {old}"
+                    return f"{links} {verdict}.", middle
         if silent:
-            return f"A longer chain of links entails {new}."
-        return f"{old} would contradict other labels, or force changes that cost more score."
+            return f"A longer chain of links entails {new}.", None
+        return f"{old} would contradict other labels, or force changes that cost more score.", None
 
     def _link(self, row: int) -> str:
         source, target = (

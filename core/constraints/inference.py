@@ -1,4 +1,4 @@
-"""From pair scores to labelled relations, under distributional and hard constraints."""
+"""Turn pair scores into labelled relations, under distributional and hard constraints."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from timeloom.core.constraints.outcomes import judge
 from timeloom.core.constraints.pair_rows import PairRows
 from timeloom.core.constraints.pool import PairPool
 from timeloom.core.constraints.priors import Priors
-from timeloom.core.constraints.problem import MIN_PAIRS, Problem, Solution, pose, rows_of
+from timeloom.core.constraints.problem import MIN_PAIRS, Problem, Solution, adjust, pose
 from timeloom.core.constraints.report import Report
 from timeloom.core.constraints.settings import Scope, Settings, Solver
 from timeloom.core.constraints.solvers import make_consistent, solve
@@ -100,11 +100,8 @@ def fit_multipliers(
 
 def infer_with(layout: PairRows, fitted: Report) -> LabelledRelations:
     """Label one document with its collection's multipliers held fixed."""
-    table = layout.table()
-    scores = table.probabilities
-    for outcome in fitted.outcomes:
-        label = layout.labels.index(outcome.constraint.relation)
-        scores[rows_of(table, outcome.constraint), label] += outcome.multiplier
+    multipliers = {outcome.constraint: outcome.multiplier for outcome in fitted.outcomes}
+    scores = adjust(layout.table(), layout.labels, multipliers)
     solution = make_consistent(
         Problem(layout.labels, scores, ()),
         [layout.network(0)] if fitted.consistent else [],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
@@ -119,6 +119,14 @@ def rows_of(table: PairPool, constraint: Constraint) -> Ints:
         rows = np.flatnonzero(matching(types[0], table.source_types))
         table.rows[types] = rows[matching(types[1], table.target_types[rows])]
     return table.rows[types]
+
+
+def adjust(table: PairPool, labels: LabelSet, multipliers: Mapping[Constraint, float]) -> Floats:
+    """Add each multiplier to its label's score, on the pairs that its constraint covers."""
+    scores = table.probabilities.copy()
+    for constraint, multiplier in multipliers.items():
+        scores[rows_of(table, constraint), labels.index(constraint.relation)] += multiplier
+    return scores
 
 
 def pose(

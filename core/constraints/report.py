@@ -1,4 +1,4 @@
-"""What constrained inference did, and how each constraint ended."""
+"""Report what constrained inference did, and how each constraint ended."""
 
 from __future__ import annotations
 
@@ -79,6 +79,7 @@ class Change:
     before: Mapping[str, float] = field(hash=False)
     after: Mapping[str, float] = field(hash=False)  # with the multipliers added
     explanation: str  # plain text that quotes the document
+    through: str | None = None  # the node whose links with the two ends forced the change
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""From a parser's scores to trees, under the grammar, the pins and the constraints."""
+"""Decode a parser's scores into trees, under the grammar, the pins and the constraints."""
 
 from __future__ import annotations
 
@@ -53,13 +53,15 @@ def decode_trees(
     pools = []
     if pool is not None and wanted and settings.scope is Scope.REFERENCE:
         pools.append(Steered(pool, wanted, settings.tree_decoder))
-    report = _constrain(texts, pools, priors, settings)
+    report = constrain_edges(texts, pools, priors, settings)
     return [_result(table, text, report) for table, text in zip(tables, texts, strict=True)]
 
 
-def _constrain(
+def constrain_edges(
     texts: list[Steered], pools: list[Steered], priors: Priors, settings: Settings
 ) -> TreeReport:
+    """Run Algorithm 1 on the texts and pools together, and leave each at its final choice."""
+
     def shares(parts: list[Steered]) -> list[Share]:
         rows = [[Share()] * len(settings.tree_constraints), *(part.shares() for part in parts)]
         return [sum(column, Share()) for column in zip(*rows, strict=True)]

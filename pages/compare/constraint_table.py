@@ -1,32 +1,32 @@
-"""The editable table of constraints, on pairs or on tree edges."""
+"""Edit the constraints on pairs or on tree edges: one card each, and the tools beside them."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal
 
 import streamlit as st
 
+from timeloom.core.bundle import Bundle
 from timeloom.core.constraints.priors import Priors
 from timeloom.core.constraints.report import ConstraintOutcome, ConstraintStatus
 from timeloom.core.constraints.settings import Constraint
+from timeloom.core.constraints.type_matching import ANY_EVENT
 from timeloom.core.constraints.vocabulary import Vocabulary
+from timeloom.core.decode import Decoded
+from timeloom.core.document import DCT, ROOT
 from timeloom.core.errors import TimeloomError
-from timeloom.core.formats.constraints_csv import constraints_from_csv, constraints_to_csv
-from timeloom.pages.compare.charts import constraint_name
+from timeloom.core.files.messages import counted
+from timeloom.core.formats.switched_constraints import switched_from_csv, switched_to_csv
+from timeloom.core.relations.algebra import TREE
+from timeloom.core.trees.presets import commonest_preset
+from timeloom.pages.compare.charts import constraint_name, types_name
 from timeloom.pages.state import session
 from timeloom.pages.widgets import messages
-from timeloom.pages.widgets.controlled import controlled
+from timeloom.pages.widgets.live import show_controls
 
-_COLUMNS = (4.2, 3.2, 3.4, 1)
-_BADGES = {
-    ConstraintStatus.MET: ":green-badge[:material/check: met]",
-    ConstraintStatus.NOT_MET: ":orange-badge[:material/priority_high: not met]",
-    ConstraintStatus.SKIPPED: ":gray-badge[skipped]",
-    ConstraintStatus.INFEASIBLE: ":red-badge[:material/block: infeasible]",
-}
+_SCRIPT = Path(__file__).with_name("constraint_cards.js")
 
 
 @dataclass(frozen=True)
@@ -38,109 +38,105 @@ class ConstraintTable:
     priors: Priors
     vocabulary: Vocabulary
 
-    def show(self, outcomes: Sequence[ConstraintOutcome]) -> None:
-        by_triplet = {outcome.constraint.triplet: outcome for outcome in outcomes}
-        with st.container(gap="xsmall", key=f"rows-of-{self.option}"):
-            for constraint, on in (rows := self._rows()).items():
-                self._show_row(constraint, on, by_triplet.get(constraint.triplet))
-            if not rows:
-                st.caption("There are no constraints yet.")
-        with st.container(horizontal=True):
-            self._show_adding()
-            with st.popover("Load CSV", icon=":material/upload:", key=f"{self.option}.load"):
-                st.file_uploader(
-                    "Columns: source_type, target_type, relation, prior",
-                    key=f"{self.option}.file",
-                    on_change=self._load,
-                )
+    def show(self, decoded: Decoded | None) -> None:
+        rows, on_tree = self._rows(), self.option == "tree_constraints"
+        report = decoded and (decoded.tree_report if on_tree else decoded.report)
+        outcomes = {item.constraint.triplet: item for item in (report.outcomes if report else ())}
+        if rows:
+            cards = [self._card(item, on, outcomes.get(item.triplet)) for item, on in rows.items()]
+            show_controls(_SCRIPT, f"compare-{self.option}", {"cards": cards}, self._edit)
+        elif on_tree and self.priors.counts:
+            if st.button("Constrain the commonest edges", key="compare.commonest"):
+                pool = session.current_pipeline().bundle.tree_pool
+                preset = commonest_preset(session.current_settings(), self.priors, pool)
+                session.choose("alpha", preset.alpha)
+                self._store(preset.tree_constraints, ())
+                st.rerun()
+        else:
+            messages.caption("There are no constraints. Add one, or choose Paper on the left.")
+
+    def show_tools(self) -> None:
+        rows = self._rows()
+        self._show_adding()
+        with st.popover("CSV", key=f"{self.option}.files"), st.container(width=340):
+            st.file_uploader(
+                "Load a file with the columns source_type, target_type, relation and prior",
+                key=f"{self.option}.file",
+                on_change=self._load,
+            )
             st.download_button(
                 "Save CSV",
-                constraints_to_csv([constraint for constraint, on in rows.items() if on]),
+                switched_to_csv(
+                    *([item for item in rows if rows[item] is on] for on in (True, False))
+                ),
                 f"{self.option}.csv",
                 "text/csv",
                 icon=":material/download:",
                 key=f"{self.option}.save",
                 on_click="ignore",
             )
+
+    def show_fault(self) -> None:
         with st.container():
             if fault := st.session_state.pop(f"{self.option}.fault", None):
                 messages.error(fault)
 
-    def _show_row(
+    def _card(
         self, constraint: Constraint, on: bool, outcome: ConstraintOutcome | None
-    ) -> None:
-        key = ".".join((self.option, *constraint.triplet))
-        name = messages.literal(constraint_name(constraint))
-        counted = self.priors.share(*constraint.triplet)
-        prior = constraint.prior if constraint.prior is not None else counted
-        switch, slider, result, buttons = st.columns(_COLUMNS, vertical_alignment="center")
-        switch.toggle(name, **controlled(f"{key}.on", on, partial(self._put, constraint)))
-        slider.slider(
-            f"Prior of {name}",
-            0.0,
-            1.0,
-            step=0.01,
-            format="prior %.2f",
-            disabled=not on,
-            label_visibility="collapsed",
-            **controlled(
-                f"{key}.prior",
-                round(float(prior or 0), 2),
-                lambda value: self._put(replace(constraint, prior=round(value, 2)), True),
-            ),
-        )
-        if outcome:
-            result.markdown(_result(outcome), help=messages.literal(outcome.reason) or None)
-        with buttons.container(horizontal=True, gap="xsmall", horizontal_alignment="right"):
-            if constraint.prior is not None and counted is not None:
-                st.button(
-                    ":material/undo:",
-                    help=f"Go back to the prior of the training data, {counted:.2f}",
-                    type="tertiary",
-                    key=f"{key}.undo",
-                    on_click=self._put,
-                    args=(replace(constraint, prior=None), on),
-                )
-            st.button(
-                ":material/delete:",
-                help="Remove",
-                type="tertiary",
-                key=f"{key}.remove",
-                on_click=self._put,
-                args=(constraint, None),
-            )
+    ) -> dict[str, Any]:
+        trained = self.priors.share(*constraint.triplet)
+        return {
+            "id": ".".join(constraint.triplet),
+            "name": constraint_name(constraint),
+            "types": types_name(constraint),
+            "label": constraint.relation,
+            "on": on,
+            "prior": (trained or 0) if constraint.prior is None else constraint.prior,
+            "trained": None if constraint.prior is None else trained,
+            "status": outcome.status.value if outcome else "" if on else "off",
+            "result": _result(outcome) if outcome else "",
+            "reason": outcome.reason if outcome else "",
+        }
+
+    def _edit(self, name: str, value: Any) -> None:
+        """Apply a card's report, which is named "prior ID", "on ID" or "remove ID"."""
+        action, _, card = name.partition(" ")
+        for constraint, on in self._rows().items():
+            if ".".join(constraint.triplet) == card:
+                if action == "prior":
+                    self._put(replace(constraint, prior=value), on)
+                else:
+                    self._put(constraint, bool(value) if action == "on" else None)
 
     def _show_adding(self) -> None:
-        with st.popover("Add a constraint", icon=":material/add:", key=f"{self.option}.new"):
+        with st.popover("Add a constraint", key=f"{self.option}.new"), st.container(width=280):
             source, target = (
                 st.selectbox(
-                    f"{end} type", self.vocabulary.types, key=f"{self.option}.{end.lower()}"
+                    f"{end} type",
+                    (*self.vocabulary.types, ANY_EVENT),
+                    format_func=lambda name: "* (any event)" if name == ANY_EVENT else name,
+                    key=f"{self.option}.{end.lower()}",
                 )
                 for end in self.ends
             )
             label = st.selectbox("Label", self.vocabulary.labels, key=f"{self.option}.label")
-            counted = self.priors.share(source, target, label)
-            if counted is None:
+            trained = self.priors.share(source, target, label)
+            if trained is None:
                 st.caption("The training data has no such links. The prior starts at 0.50.")
             else:
                 total = self.priors.total(source, target)
-                st.caption(f"The prior is {counted:.2f}, from {total:,} training links.")
-            st.button(
-                "Add",
-                type="primary",
-                key=f"{self.option}.add",
-                on_click=self._add,
-                args=(0.5 if counted is None else None,),
-            )
+                st.caption(f"The prior is {trained:.2f}, from {total:,} training links.")
+            st.button("Add", type="primary", key=f"{self.option}.add", on_click=self._add)
 
-    def _add(self, prior: float | None) -> None:
+    def _add(self) -> None:
         source, target, label = (
             st.session_state[f"{self.option}.{part.lower()}"] for part in (*self.ends, "label")
         )
+        prior = 0.5 if self.priors.share(source, target, label) is None else None
         self._put(Constraint(source, target, label, prior), True)
 
     def _rows(self) -> dict[Constraint, bool]:
-        """Each constraint and whether it is on. Sorted, so that a switch does not move its row."""
+        """List each constraint and whether it is on, sorted so that a switch moves no card."""
         off = session.choice(f"{self.option}_off", ())
         rows = {item.triplet: (item, False) for item in off}
         rows |= {
@@ -155,27 +151,37 @@ class ConstraintTable:
         }
         if on is not None:
             rows[constraint] = on
-        session.choose(self.option, tuple(item for item in rows if rows[item]))
+        self._store(*(tuple(item for item in rows if rows[item] is n) for n in (True, False)))
+
+    def _store(self, on: tuple[Constraint, ...], off: tuple[Constraint, ...]) -> None:
+        session.choose(self.option, on)
         session.forget(f"{self.option}_off")
-        if off := tuple(item for item in rows if not rows[item]):
+        if off:
             session.choose(f"{self.option}_off", off)
 
     def _load(self) -> None:
         if upload := st.session_state[f"{self.option}.file"]:
             try:
-                loaded = constraints_from_csv(upload.getvalue(), upload.name, self.vocabulary)
+                self._store(*switched_from_csv(upload.getvalue(), upload.name, self.vocabulary))
             except TimeloomError as error:
                 st.session_state[f"{self.option}.fault"] = str(error)
-            else:
-                session.choose(self.option, loaded)
-                session.forget(f"{self.option}_off")
+
+
+def table_for(bundle: Bundle, *, on_tree: bool) -> ConstraintTable:
+    """Choose the table to edit. A model with no parser has constraints only on its pairs."""
+    if not (on_tree and (bundle.tree_pool or bundle.settings.tree_constraints)):
+        return ConstraintTable(
+            "constraints", ("Source", "Target"), bundle.priors, bundle.vocabulary()
+        )
+    seen = (name for triplet in bundle.tree_priors.counts for name in triplet[:2])
+    types = tuple(dict.fromkeys((*bundle.event_types, *seen, "TIME", DCT, ROOT)))
+    return ConstraintTable(
+        "tree_constraints", ("Child", "Parent"), bundle.tree_priors, Vocabulary(TREE.labels, types)
+    )
 
 
 def _result(outcome: ConstraintOutcome) -> str:
     before, after = outcome.before.value, outcome.after.value
     if outcome.status is ConstraintStatus.SKIPPED or before is None or after is None:
-        return f"{_BADGES[outcome.status]} :small[{outcome.after.pairs:,} pairs]"
-    return (
-        f"{_BADGES[outcome.status]} :small[{before:.0%} → {after:.0%}, "
-        f"λ = {outcome.multiplier:+.2f}]"
-    )
+        return counted(outcome.after.pairs, "pair")
+    return f"{before:.0%} → {after:.0%}, λ {outcome.multiplier:+.2f}"

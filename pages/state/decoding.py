@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 import streamlit as st
 
 from timeloom.core.bundle import Bundle, text_digest
+from timeloom.core.constraints.advice import advise
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.report import ConstraintStatus, Report
 from timeloom.core.constraints.settings import Settings
@@ -18,7 +19,7 @@ from timeloom.pages.state.model_runs import InputText, scores_of
 from timeloom.pages.widgets import messages
 
 _SYMBOLS = {"alpha": "α", "gamma": "γ", "theta": "θ"}
-_NOT_ABOUT_LABELS = ("day_first", "tree_constraints", "tree_decoder")
+_NOT_ABOUT_LABELS = ("day_first", "reference", "tree_constraints", "tree_decoder")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Solved:
     bias: Bias | None
     scores: Scores
     decoded: Decoded
+    timeline: bool  # whether it was built
     move: str = ""
 
     @property
@@ -41,18 +43,27 @@ class Solved:
 def solve(
     slot: str, source: InputText, *, bias: Bias | None = None, timeline: bool = True
 ) -> Solved:
-    """The source under the visitor's model and settings. Each ``slot`` remembers one result."""
+    """Decode the source with the visitor's model and settings. Each ``slot`` keeps one result."""
     pipeline, settings = session.current_pipeline(), session.current_settings()
     scores = scores_of(pipeline, source)
-    last: Solved | None = st.session_state.get(f"{slot}.solved")
-    if last and (last.bundle, last.source) != (pipeline.bundle, source):
-        last = None
-    if last and (last.settings, last.bias) == (settings, bias):
-        return last
-    decoded = pipeline.solve(scores, settings, bias=bias, timeline=timeline)
-    move = _move(last, settings, bias, decoded) if last and decoded.report.pairs else ""
-    solved = Solved(pipeline.bundle, source, settings, bias, scores, decoded, move)
-    st.session_state[f"{slot}.solved"] = solved
+    state, latest, rested = st.session_state, f"{slot}.solved", f"{slot}.rested"
+    # A move is told from where its slider last came to rest.
+    last, start = (
+        item if item and (item.scores, item.source) == (scores, source) else None
+        for item in (state.get(latest), state.get(rested))
+    )
+    solved: Solved | None = last
+    if (
+        not solved
+        or (solved.settings, solved.bias) != (settings, bias)
+        or timeline > solved.timeline
+    ):
+        decoded = pipeline.solve(scores, settings, bias=bias, timeline=timeline)
+        move = _move(start, settings, bias, decoded) if start and decoded.report.pairs else ""
+        solved = Solved(pipeline.bundle, source, settings, bias, scores, decoded, timeline, move)
+    state[latest] = solved
+    if not session.is_dragging():
+        state[rested] = solved
     return solved
 
 
@@ -82,7 +93,9 @@ def show_summary(solved: Solved) -> None:
 def _hint(report: Report) -> str:
     if report.pairs and not report.outcomes:
         return "To try constraints, choose Paper on the left."
-    return "Try a larger α, γ or θ." if report.trace and not report.converged else ""
+    if any(item.status is ConstraintStatus.INFEASIBLE for item in report.outcomes):
+        return "No step size can meet an infeasible constraint."
+    return "" if report.converged else advise(report.trace, report.theta)
 
 
 def _move(last: Solved, settings: Settings, bias: Bias | None, decoded: Decoded) -> str:

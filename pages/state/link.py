@@ -1,4 +1,4 @@
-"""A visitor's choices as the query of a URL. A text never goes there, only a sample's name."""
+"""Read and write a visitor's choices as a URL's query. No text goes there, only a sample's name."""
 
 from __future__ import annotations
 
@@ -6,7 +6,14 @@ from collections.abc import Callable, Mapping
 from enum import Enum
 from typing import Any
 
-from timeloom.core.constraints.settings import Constraint, Scope, Settings, Solver, TreeDecoder
+from timeloom.core.constraints.settings import (
+    Constraint,
+    Reference,
+    Scope,
+    Settings,
+    Solver,
+    TreeDecoder,
+)
 from timeloom.core.errors import TimeloomError
 
 MAX_BIAS = 20.0
@@ -47,10 +54,11 @@ _READERS: Mapping[str, Callable[[str], Any]] = {
     "time_limit": float,
     "tree_decoder": TreeDecoder,
     "day_first": _flag,
+    "reference": Reference,
     "model": str,
     "origin": lambda text: ORIGINS[ORIGINS.index(text)],
     "sample": str,
-    "compared": str,
+    "compared": str,  # a sample for Compare alone, which that page turns into "sample"
     "constraints_off": _constraints,
     "tree_constraints_off": _constraints,
     "bias": _bias,
@@ -59,7 +67,7 @@ PARAMETERS = tuple(_READERS)
 
 
 def read_query(query: Mapping[str, str]) -> tuple[dict[str, Any], list[str]]:
-    """The choices in a query, and a error for each one that makes no sense."""
+    """The choices in a query, and an error for each one that makes no sense."""
     choices, errors = {}, []
     for name, read in _READERS.items():
         if name in query:

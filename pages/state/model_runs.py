@@ -31,8 +31,17 @@ class _Job:
 
     def __init__(self, pipeline: Pipeline, source: InputText) -> None:
         self.result: Future[Scores] = Future()
+        self._named: Scores | None = None
         self.progress: tuple[str, float | None] = ("Loading the model", None)
         threading.Thread(target=self._run, args=(pipeline, source), daemon=True).start()
+
+    def scores_for(self, document: Document) -> Scores:
+        """Return the same object for the same id and date, since it keeps its time values."""
+        scores = self._named or self.result.result()
+        if (scores.document.id, scores.document.date) != (document.id, document.date):
+            named = replace(scores.document, id=document.id, date=document.date)
+            scores = self._named = replace(scores, document=named)
+        return scores
 
     def _run(self, pipeline: Pipeline, source: InputText) -> None:
         try:
@@ -76,5 +85,4 @@ def scores_of(pipeline: Pipeline, source: InputText) -> Scores:
     place.empty()
     if job.result.exception():
         jobs.pop(key, None)  # so that the next run tries again
-    scores = job.result.result()
-    return replace(scores, document=replace(scores.document, id=document.id, date=document.date))
+    return job.scores_for(document)

@@ -1,4 +1,4 @@
-"""The choice of a sample, which brings along the model that suits it."""
+"""Pick a sample, which brings along the model that suits it."""
 
 from __future__ import annotations
 
@@ -7,13 +7,10 @@ from functools import partial
 
 import streamlit as st
 
-from timeloom.core.bundle import available_bundles
 from timeloom.core.corpora.samples import FICTION_NOTE, Sample, samples
 from timeloom.pages.state import session
 from timeloom.pages.state.model_runs import InputText
 from timeloom.pages.widgets.controlled import controlled
-
-OWN_TEXT = "own"
 
 
 def chosen_sample(parameter: str, default: str) -> Sample:
@@ -24,24 +21,20 @@ def chosen_sample(parameter: str, default: str) -> Sample:
     return by_name.get(session.choice(parameter, ""), suited or by_name[default])
 
 
-def pick_sample(parameter: str, default: str, *, own_text: bool = False) -> bool:
-    """Draw the list. With ``own_text`` it offers Explore's text too, and says if that is chosen."""
-    titles = {OWN_TEXT: "Your text, from Explore"} if own_text else {}
-    titles |= {sample.name: sample.title for sample in samples()}
-    own = own_text and session.choice(parameter, "") == OWN_TEXT
+def pick_sample(parameter: str, default: str) -> None:
+    titles = {sample.name: sample.title for sample in samples()}
     st.selectbox(
-        "Sample" if not own_text else "Text",
+        "Sample",
         list(titles),
         format_func=titles.__getitem__,
         width=330,
         help=FICTION_NOTE,
         **controlled(
             f"picker.{parameter}",
-            OWN_TEXT if own else chosen_sample(parameter, default).name,
+            chosen_sample(parameter, default).name,
             partial(_choose, parameter),
         ),
     )
-    return own
 
 
 def sample_source(sample: Sample) -> InputText:
@@ -49,7 +42,7 @@ def sample_source(sample: Sample) -> InputText:
 
 
 def _choose(parameter: str, name: str) -> None:
-    model = next((sample.model for sample in samples() if sample.name == name), None)
-    if model in available_bundles() and model != session.current_pipeline().bundle.labels.name:
+    model = next((sample.model for sample in samples() if sample.name == name), "")
+    if model in session.models() and model != session.current_pipeline().bundle.labels.name:
         session.choose_model(model)
     session.choose(parameter, name)

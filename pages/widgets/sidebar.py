@@ -1,25 +1,47 @@
-"""The model and its settings, the same on every page."""
+"""Show the model and its settings, the same on every page."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from timeloom.core.bundle import Bundle, available_bundles
-from timeloom.core.constraints.settings import Scope, Settings, Solver, TreeDecoder
+from timeloom.core.bundle import Bundle
+from timeloom.core.constraints.presets import paper_preset
+from timeloom.core.constraints.settings import Reference, Scope, Settings, Solver, TreeDecoder
 from timeloom.core.constraints.settings_file import settings_from_json, settings_to_json
 from timeloom.core.errors import TimeloomError
 from timeloom.pages.state import session
+from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
+from timeloom.pages.widgets.live import SIDEBAR, Slider, show_sliders
 
 _SCOPES = {Scope.REFERENCE: "Text and reference pool", Scope.INPUT: "Input alone"}
 _SOLVERS = {
     Solver.LAGRANGIAN: "Lagrangian (Algorithm 1)",
     Solver.HIGHS: "Exact, on HiGHS",
     Solver.GUROBI: "Exact, on Gurobi",
+}
+_REFERENCES = {
+    Reference.AUTO: "Let each sentence decide",
+    Reference.NEWS: "The document’s date (news)",
+    Reference.HISTORY: "The last date told (history)",
+}
+_UNUSED = "The exact solvers do not use it."
+# The label, the least and greatest value, the step and the help.
+_STEPS = {
+    "alpha": ("α, step size", 0.0, 10.0, 0.05, f"How far a multiplier moves at once. {_UNUSED}"),
+    "gamma": (
+        "γ, step decay",
+        0.05,
+        1.0,
+        0.05,
+        f"The factor by which each step shrinks. {_UNUSED}",
+    ),
+    "theta": ("θ, tolerance", 0.0, 0.2, 0.005, "How far a share may lie from its prior."),
 }
 _DECODERS = {TreeDecoder.EXACT: "Exact", TreeDecoder.INCREMENTAL: "Incremental (Ross et al.)"}
 
@@ -31,14 +53,14 @@ def show_sidebar() -> None:
                 messages.warning(error)
         st.selectbox(
             "Model",
-            list(available_bundles()),
+            list(session.models()),
             help="**news** suits most prose, and **clinical** case histories. Those named **han** "
             "and **ross** are the two papers' own architectures, for comparison.",
             **controlled("sidebar.model", session.current_model(), session.choose_model),
         )
         bundle, settings = session.current_pipeline().bundle, session.current_settings()
         _constraint_set(bundle, settings)
-        _steps(settings)
+        _steps()
         _solving(settings)
         _more(settings)
 
@@ -49,19 +71,24 @@ def _setting(settings: Settings, name: str) -> dict[str, Any]:
 
 def _constraint_set(bundle: Bundle, settings: Settings) -> None:
     presets = {
-        "Default": bundle.settings.constraints,
-        "Paper": session.paper_constraints(bundle),
-        "None": (),
+        "Default": bundle.settings,
+        "Paper": remember(
+            "paper", bundle, lambda: paper_preset(bundle.labels, bundle.priors, bundle.pool)
+        ),
+        "None": replace(settings, constraints=()),
     }
     # Two presets may hold the same constraints: keep showing the one that was clicked.
     order = [st.session_state.get("sidebar.preset"), *presets]
     wanted = set(settings.constraints)
-    shown = next((name for name in order if name in presets and set(presets[name]) == wanted), None)
+    shown = next((n for n in order if n in presets and set(presets[n].constraints) == wanted), None)
 
-    def choose(name: str | None) -> None:
-        if name:
-            session.choose("constraints", presets[name])
-            session.forget("constraints_off")
+    def choose(clicked: str | None) -> None:
+        # A click on the chosen preset unselects it, and is taken to ask for it afresh.
+        if name := clicked or shown:
+            session.forget("constraints", "constraints_off", *_STEPS)
+            for option in ("constraints", *_STEPS):
+                if (value := getattr(presets[name], option)) != getattr(bundle.settings, option):
+                    session.choose(option, value)
 
     title = f"Constraints: {len(settings.constraints)}{'' if shown else ' of your own'}"
     if settings.tree_constraints:
@@ -72,35 +99,22 @@ def _constraint_set(bundle: Bundle, settings: Settings) -> None:
         width="stretch",
         help="A constraint holds one label's share, among pairs of two event types, near its "
         "share in the training data. **Default** is the model's own set, and **Paper** the four "
-        "of Han et al. 2020. Edit them on Compare.",
+        "of Han et al. 2020. Each brings its own α, γ and θ. Edit them on Compare.",
         **controlled("sidebar.preset", shown, choose),
     )
 
 
-def _steps(settings: Settings) -> None:
-    exact = settings.solver is not Solver.LAGRANGIAN
-    unused = " The exact solvers do not use it."
-    for name, label, low, high, step, explanation in (
-        ("alpha", "α, step size", 0.0, 10.0, 0.1, "How far a multiplier moves in one iteration."),
-        ("gamma", "γ, step decay", 0.05, 1.0, 0.05, "What the step is multiplied by each time."),
-        ("theta", "θ, tolerance", 0.0, 0.2, 0.005, "How far a share may lie from its prior."),
-    ):
+@st.fragment(key=SIDEBAR)
+def _steps() -> None:
+    settings = session.current_settings()
+    sliders = []
+    for name, (label, low, high, step, explanation) in _STEPS.items():
         value = float(getattr(settings, name))
-        st.slider(
-            label,
-            # A link or a file may bring a value from beyond the usual range.
-            min(low, value),
-            max(high, value),
-            step=step,
-            format="%.3g",
-            disabled=exact and name != "theta",
-            help=explanation + (unused if name != "theta" else " Smaller is stricter."),
-            **controlled(f"sidebar.{name}", value, partial(_choose_number, name)),
-        )
-
-
-def _choose_number(name: str, value: float) -> None:
-    session.choose(name, round(value, 6))
+        unused = settings.solver is not Solver.LAGRANGIAN and name != "theta"
+        # A link or a file may bring a value from beyond the usual range.
+        limits = min(low, value), max(high, value)
+        sliders.append(Slider(name, label, value, *limits, step, explanation, unused))
+    show_sliders("sidebar-steps", sliders, session.choose)
 
 
 def _solving(settings: Settings) -> None:
@@ -129,6 +143,13 @@ def _more(settings: Settings) -> None:
             "Day-first dates",
             help="Read 03/04/2020 as 3 April, not 4 March.",
             **_setting(settings, "day_first"),
+        )
+        st.selectbox(
+            "Count dates from",
+            list(_REFERENCES),
+            format_func=_REFERENCES.__getitem__,
+            help="What gives the year of “on 4 May”, or the week of “on Tuesday”.",
+            **_setting(settings, "reference"),
         )
         st.selectbox(
             "Tree decoder",

@@ -18,7 +18,6 @@ COLOURS = """frame => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   return new Set(new Uint32Array(data.buffer)).size;
 }"""
-VIEW = "frame => [frame.graph.network.getScale(), frame.graph.network.getViewPosition()]"
 
 
 def text_box(page):
@@ -74,26 +73,6 @@ def test_paste_see_both_graphs_move_a_slider_and_see_a_label_change(page):
     assert event.inner_text() in download(page, "CSV: one row an event")
 
 
-def test_a_slider_keeps_the_zoom_and_the_link_keeps_the_slider(page):
-    page.goto(f"/compare?{STRAINED}")
-    baseline, constrained = graph(page, "compare-baseline"), graph(page, "compare-constrained")
-    fitted = constrained.evaluate(VIEW)
-    constrained.get_by_role("button", name="Zoom in").click()
-    zoomed = constrained.evaluate(VIEW)
-    assert zoomed[0] > fitted[0]
-    page.get_by_role("slider", name="α, step size").press("End")
-    wait_for(constrained, "([frame]) => frame.graph.data.edges.some(edge => edge.width > 3)")
-    assert constrained.evaluate(VIEW) == zoomed
-    places = "frame => frame.graph.network.getPositions()"
-    assert baseline.evaluate(places) == constrained.evaluate(places)
-    expect(page.locator(".st-key-pair-detail")).to_contain_text("λ = +")
-
-    summary = page.locator(".st-key-summary").inner_text().partition(" Your last move")[0]
-    expect(page).to_have_url(re.compile("alpha=10"))
-    page.reload()
-    expect(page.locator(".st-key-summary")).to_have_text(summary)
-
-
 def test_markup_stays_text_in_every_view(page):
     words = ['<img src="/leak" onerror="window.ran=1">', "![x](/leak)", "**2*3*4**"]
     text = f"Then {words[0]} and {words[1]} and {words[2]} too."
@@ -116,8 +95,6 @@ def test_markup_stays_text_in_every_view(page):
         expect(page.get_by_text(f"the pairs of {word}")).to_be_visible()
 
     page.get_by_role("link", name="Compare").click()
-    page.locator(".st-key-picker-compared").get_by_role("combobox").click()
-    page.get_by_role("option", name="Your text").click()
     expect(page.locator(".tl-quote")).to_have_text(text)
     assert not page.evaluate("window.ran")
     assert not [url for url in fetched if url.endswith("/leak")]

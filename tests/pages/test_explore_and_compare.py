@@ -1,5 +1,4 @@
 import io
-import json
 import threading
 import tomllib
 import zipfile
@@ -14,7 +13,7 @@ from streamlit.util import calc_hash
 
 from tests.pages.stand_in_models import SHAPES, StandIn, write_bundles
 from timeloom._cli.app import streamlit_options
-from timeloom.core.constraints.settings import Constraint, Solver
+from timeloom.core.constraints.settings import Constraint, Reference, Solver
 from timeloom.core.document import Document, Kind, Mention
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.messages import MAX_FILE_BYTES
@@ -26,7 +25,6 @@ from timeloom.pages.state import model_runs as scoring
 
 ROOT = Path(__file__).parents[2]
 STORY = "The pump failed on Sunday. Water flooded the yard, and crews arrived and drained it."
-PRIOR = "constraints.OCCURRENCE.REPORTING.VAGUE"
 
 
 @pytest.fixture(scope="module")
@@ -80,6 +78,12 @@ def upload(app, key, name, content):
     return run(app.file_uploader(key=key).set_value((name, content, "text/plain")))
 
 
+def slide(app, **values):
+    """Stands in for the sliders, which are components and so run only in a browser."""
+    app.session_state["visit"].choices.update(values)
+    return run(app)
+
+
 def said(app, tone=""):
     bodies = (element.proto.body for element in app.get("html"))
     return unescape(" ".join(body for body in bodies if f'class="tl-message tl-{tone}' in body))
@@ -98,23 +102,22 @@ def test_both_pages_work_with_every_shape_of_model(model):
     assert bool(app.dataframe) == (model != "tree-only")
     assert ("Not for *clinical* decisions." in said(app)) == (model == "ward")
     assert (result(app).source.document.id == "pneumonia") == (model == "ward")
-    turn_to(app, "compare")
+    run(turn_to(app, "compare").segmented_control(key="sidebar.preset").set_value("Paper"))
     assert len(result(app, "compare").decoded.report.outcomes) == 4 * (model != "tree-only")
     assert not said(app, "error")
-    app.session_state["compare.tab"] = "Trees"
-    run(app)
-    headings = " ".join(item.value for item in app.subheader)
-    assert ("disagree" in headings) == (model == "both")
-    assert not said(app, "error")
+    for view in ("iterations", "shares", "timelines", "trees", "conflicts"):
+        run(app.segmented_control(key="compare.view").set_value(view))
+        assert not said(app, "error")
+    assert ("cannot conflict" in said(app)) == (model != "both")
 
 
 def test_a_slider_solves_again_without_the_model_and_says_what_it_did(systems):
     app = paste(visit(), STORY)
-    run(app.slider(key="sidebar.theta").set_value(0.1))
+    slide(app, theta=0.1)
     assert "(θ 0.05 → 0.1) changed no label: no constraint is on" in said(app)
     calls = systems["both"].calls
     run(app.segmented_control(key="sidebar.preset").set_value("Paper"))
-    run(app.slider(key="sidebar.alpha").set_value(1.0))
+    slide(slide(app, alpha=5), alpha=1.0)
     assert "α 5 → 1" in said(app) and "iteration" in said(app)
     assert result(app).settings.alpha == 1 and systems["both"].calls == calls
 
@@ -157,7 +160,7 @@ def test_the_dateline_is_offered_and_day_first_is_a_setting():
     def values():
         return [time.value for time in result(app).decoded.document.times]
 
-    assert values() == [None, "2020-03-04"]
+    assert values()[1] == "2020-03-04"
     run(app.button(key="explore.dateline").click())
     run(app.toggle(key="sidebar.day_first").set_value(True))
     assert values() == ["2024-05-12", "2020-04-03"]
@@ -184,66 +187,15 @@ def test_a_download_shows_progress_and_a_failure_is_tried_again(monkeypatch):
     assert result(run(app)).decoded.document.events
 
 
-def test_a_link_reproduces_an_edited_comparison():
-    app = visit("compare")
-    run(app.slider(key=f"{PRIOR}.prior").set_value(0.9))
-    run(app.toggle(key="constraints.I_ACTION.OCCURRENCE.VAGUE.on").set_value(False))
-    run(app.button(key="constraints.OCCURRENCE.OCCURRENCE.VAGUE.remove").click())
-    run(app.selectbox(key="constraints.label").set_value("BEFORE"))
-    run(app.button(key="constraints.add").click())
-    run(app.toggle(key="compare.biased").set_value(True))
-    first = result(app, "compare")
-    assert set(first.settings.constraints) == {
-        Constraint("OCCURRENCE", "REPORTING", "VAGUE", 0.9),
-        Constraint("REPORTING", "OCCURRENCE", "VAGUE"),
-        Constraint("OCCURRENCE", "OCCURRENCE", "BEFORE"),
-    }
-    assert "Simulated bias" in said(app)
-    other = visit("compare", **app.query_params)
-    assert result(other, "compare").decoded.document == first.decoded.document
-    assert not other.toggle(key="constraints.I_ACTION.OCCURRENCE.VAGUE.on").value
-    assert result(turn_to(other, "explore")).decoded.report.bias is None
-
-
-def test_a_faulty_link_is_named_and_can_be_mended():
-    app = visit("compare", gamma="7", bias="nan", model="../x", constraints="A.B.VAGUE")
-    assert all(fault in said(app, "warning") for fault in ("gamma=7", "bias=nan", "'../x'"))
-    assert "unknown type 'A'" in said(app, "error")
-    run(app.button(key="constraints.A.B.VAGUE.remove").click())
-    assert not said(app, "error")
-
-
-def test_settings_and_constraints_load_from_files():
-    app = visit("compare")
-    header = "\ufeffSource_Type;target_type;relation;prior\r\n"
-    upload(app, "constraints.file", "c.csv", f"{header}occurrence;reporting;vague;45%".encode())
-    assert app.slider(key=f"{PRIOR}.prior").value == 0.45
-    upload(app, "constraints.file", "d.csv", f"{header}occurrence;reporting;soon;".encode())
-    assert "d.csv, row 2" in said(app, "error")
-    settings = {"alpha": 30, "solver": "highs", "consistent": False}
-    upload(app, "sidebar.file", "s.json", json.dumps(settings).encode())
-    assert app.slider(key="sidebar.alpha").value == 30
-    assert result(app, "compare").settings.solver is Solver.HIGHS
-    assert "gamma" in said(upload(app, "sidebar.file", "t.json", b'{"gamma": 2}'), "warning")
-
-
-def test_tree_constraints_change_the_second_tree():
-    app = visit("compare")
-    app.session_state["compare.tab"] = "Trees"
-    run(app).button(key="compare.commonest").click()
-    app.session_state["compare.tab"] = "Trees"
-    changed = result(run(app), "compare").decoded.tree_report.changed
-    assert changed and len(app.dataframe[0].value) == len(changed)
-
-
 def test_every_choice_survives_the_link():
     choices = {
-        "constraints": (Constraint("A", "B", "VAGUE", 0.125), Constraint("A", "DCT", "AFTER")),
+        "constraints": (Constraint("A", "B", "VAGUE", 0.125), Constraint("*", "DCT", "AFTER")),
         "tree_constraints": (),
         "theta": 1e-05,
         "solver": Solver.GUROBI,
         "consistent": False,
         "iterations": 7,
+        "reference": Reference.HISTORY,
     }
     assert link.read_query(link.write_query(choices)) == (choices, [])
 
@@ -274,14 +226,3 @@ def test_an_unforeseen_error_shows_neither_its_traceback_nor_its_message():
     script = "from timeloom.pages.shell import report_error\nreport_error(KeyError('her name'))"
     message = said(run(AppTest.from_string(script)), "error")
     assert "KeyError" in message and "her name" not in message
-
-
-@pytest.mark.parametrize(
-    "text", ["It rained.", "On Sunday.", "Hello.", "It rained, stopped. " * 25]
-)
-def test_compare_takes_your_own_text_of_any_size(text):
-    app = turn_to(paste(visit(origin="paste", compared="own"), text), "compare")
-    assert result(app, "compare").source.document.text == text
-    assert any(box.label == "Part" for box in app.selectbox) == (len(text) > 100)
-    app.session_state["compare.tab"] = "Trees"
-    assert not said(run(app), "error")

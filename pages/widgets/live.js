@@ -1,0 +1,58 @@
+// Sends a control's values to Python. While one report is being handled, newer values wait.
+
+const REST_MS = 500; // after the last key press or the release, the whole page runs
+const PATIENCE_MS = 15000; // a report that is never answered must not lock the controls
+
+class Reporter {
+  values = {};
+
+  // Called on every run of the page, with the number of the last report that Python handled.
+  connect(setStateValue, handled) {
+    this.post = (move) => setStateValue("move", move);
+    if (this.awaited && handled === this.awaited) this.release();
+  }
+
+  // Whether Python's value for this control is older than the one on the screen.
+  holds(name) {
+    return name in this.values || Boolean(this.awaited && name in this.sent);
+  }
+
+  follow(input, name, show) {
+    input.oninput = () => {
+      clearTimeout(this.resting);
+      show(input.valueAsNumber);
+      this.report(name, input.valueAsNumber, false);
+    };
+    input.onchange = () => {
+      clearTimeout(this.resting);
+      this.resting = setTimeout(() => this.report(name, input.valueAsNumber, true), REST_MS);
+    };
+    // A drag that ends where it began fires no change.
+    input.onpointerup = () => name in this.values && input.onchange();
+  }
+
+  report(name, value, rested) {
+    this.values[name] = value;
+    this.due = { rested };
+    if (!this.awaited) this.send();
+  }
+
+  send() {
+    const { rested } = this.due;
+    [this.sent, this.due] = [{ ...this.values }, null];
+    if (rested) this.values = {};
+    this.awaited = Math.random();
+    this.timer = setTimeout(() => this.release(), PATIENCE_MS);
+    this.post({ number: this.awaited, values: this.sent, rested });
+  }
+
+  release() {
+    clearTimeout(this.timer);
+    this.awaited = null;
+    if (this.due) this.send();
+  }
+}
+
+function add(parent, tag, properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+}
