@@ -22,6 +22,7 @@ MultiPartParser.spool_max_size = 2 * MAX_FILE_BYTES
 _HERE = Path(__file__).parent
 _PAGES = {
     "explore": ":material/timeline:",
+    "chronology": ":material/view_timeline:",
     "compare": ":material/compare:",
     "errors": ":material/troubleshoot:",
     "tune": ":material/tune:",

@@ -36,6 +36,7 @@ class Section(StrEnum):
     STARTS = "Start order"
     TREE = "Tree"
     TIMELINE = "Timeline"
+    CHRONOLOGY = "Chronology"
 
 
 class Form(StrEnum):

@@ -11,6 +11,7 @@ from typing import Any
 
 from timeloom.core.corpora.corpus import Corpus, Layer
 from timeloom.core.document import Kind
+from timeloom.core.evaluation.chronology_measures import measure_chronologies
 from timeloom.core.evaluation.date_measures import date_confidences, measure_rows
 from timeloom.core.evaluation.measures import Entry, Form, Measure, Section, measure_document
 from timeloom.core.evaluation.predictions import AlignedDocument, SystemOutput, mark
@@ -75,6 +76,8 @@ class SystemScores:
                 measure_rows(marked, self.gold_mentions) if self._has_rows else (),
             ):
                 found[entry.measure][number] = entry
+        for number, entry in measure_chronologies(self.marked):
+            found[entry.measure][number] = entry
         if self.on_gold_types:
             for number, marked in enumerate(mark(self.corpus, self.on_gold_types, self.labels)):
                 pairs = pairs_by_kind(marked.pairs)[PairKind.EVENT_EVENT]
@@ -116,6 +119,8 @@ class SystemScores:
         documents = [item.predicted for item in self.marked]
         if self.system.pairs_only and section in (Section.TIMES, Section.TREE):
             return False
+        if section is Section.CHRONOLOGY:
+            return not self.system.pairs_only
         if section in _FROM_ROWS:
             return self._has_rows
         if section is Section.EVENTS:

@@ -11,6 +11,7 @@ from timeloom.core.errors import TimeloomError
 _COMMANDS = (
     "app",
     "extract",
+    "chronology",
     "convert",
     "constrain",
     "evaluate",

@@ -9,7 +9,7 @@ import typer
 from timeloom._cli.options import ModelOption
 from timeloom.core.errors import TimeloomError
 
-_BENCHMARKS = ("pipeline", "scaling", "constraints", "parsers", "annotation")
+_BENCHMARKS = ("pipeline", "scaling", "constraints", "parsers", "annotation", "chronology")
 
 
 def command(

@@ -27,6 +27,17 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "ALTER TABLE documents ADD COLUMN given_date TEXT",
         "UPDATE documents SET given_id = id, given_date = date",
     ),
+    (
+        # A person's decisions on the chronology, in the order in which they apply.
+        """CREATE TABLE entry_decisions (
+               number INTEGER PRIMARY KEY AUTOINCREMENT,
+               verdict TEXT NOT NULL,
+               date TEXT NOT NULL)""",
+        """CREATE TABLE entry_mentions (
+               decision INTEGER NOT NULL REFERENCES entry_decisions ON DELETE CASCADE,
+               document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+               start INTEGER NOT NULL)""",
+    ),
 )
 VERSION = 1 + len(MIGRATIONS)
 SUFFIX = ".sqlite"

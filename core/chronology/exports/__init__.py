@@ -1,0 +1,1 @@
+"""Write a chronology for other tools, one module a format."""

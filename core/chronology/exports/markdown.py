@@ -1,0 +1,33 @@
+"""Write a chronology as Markdown: a heading for each date, and its entries in a list."""
+
+from __future__ import annotations
+
+import re
+from itertools import groupby
+
+from timeloom.core.chronology.entries import Chronology, Entry
+
+# Also what would open a block at the start of an item, or become a link by itself.
+_MARKUP = re.compile(
+    r"[\\`*_\[\]<>|~$]|&(?=#?\w+;)|^[#+=-]|(?<=\d)[.)](?= |$)|:(?=//)|(?<=www)\.|@"
+)
+
+
+def write_markdown(chronology: Chronology) -> str:
+    shown = chronology.without_repeats()
+    lines = ["# Chronology", "", f"{shown.description}."]
+    for when, entries in groupby(shown, lambda entry: entry.when):
+        lines += ["", f"## {_literal(when)}", "", *map(_item, entries)]
+    return "\n".join(lines) + "\n"
+
+
+def _item(entry: Entry) -> str:
+    notes = [
+        *entry.notes(),
+        f"source{'s' * (len(entry.documents) > 1)}: {', '.join(entry.documents)}",
+    ]
+    return f"- {_literal(entry.summary)} *({_literal('; '.join(notes))})*"
+
+
+def _literal(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

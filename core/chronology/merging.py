@@ -1,0 +1,128 @@
+"""Group mentions into events: the head's scores, held back by what the documents say of dates."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from scipy.special import expit
+
+from timeloom.core.arrays import Floats, Ints
+from timeloom.core.chronology.clustering import Cluster, Score, cluster_mentions
+from timeloom.core.chronology.dates import is_firm, stretch_of, trust
+from timeloom.core.chronology.head import MergingHead
+from timeloom.core.chronology.mention_table import MentionTable
+from timeloom.core.chronology.pair_scores import PairScorer
+from timeloom.core.chronology.sources import SourceMention
+from timeloom.core.document import Assertion, Document
+from timeloom.core.relations.disjoint_sets import DisjointSets
+
+# Two sources may put one event this far apart, in seconds, and still mean the same.
+_SLIP = 10 * 86400
+# Taken off the log-odds of two fully trusted dates that conflict by a slip, and by more.
+_NEAR_PENALTY, _FAR_PENALTY = 0.5, 6.0
+# The head has seen no long text, where the same word on another page is seldom the same event.
+_DISTANCE_PENALTY = 1.5
+_COMPARED_DATES = 12
+_PHASE = re.compile(r"beg[aiu]n|start|commenc|continu|resum|ke(?:ep|pt)|finish|stop|ceas", re.I)
+
+
+def merge_mentions(
+    documents: Sequence[Document], mentions: Sequence[SourceMention], head: MergingHead
+) -> list[Cluster]:
+    """Cluster the places in ``mentions``, which lists the documents' events in order."""
+    if not mentions:
+        return []
+    table = MentionTable(documents, head.words)
+    facts = _Facts(mentions, table)
+
+    def compare(places: Ints) -> tuple[Ints, Ints, Score]:
+        scorer = PairScorer(head, table, places)
+        return *scorer.pairs, lambda *pairs: expit(scorer.logits(*pairs) - facts.penalties(*pairs))
+
+    clusters = cluster_mentions(range(len(mentions)), compare, facts.allowed, head.threshold)
+    return _joined(clusters, list(_phases(mentions)), facts)
+
+
+class _Facts:
+    """What is known of each mention apart from its words."""
+
+    def __init__(self, mentions: Sequence[SourceMention], table: MentionTable) -> None:
+        stretches = [stretch_of(mention.date) or (0.0, 0.0) for mention in mentions]
+        self._start, self._end = np.array(stretches).T
+        dated = self._end > self._start
+        self._trust = np.array([trust(mention.date) for mention in mentions]) * dated
+        self._firm = np.array([is_firm(mention.date) for mention in mentions]) & dated
+        self._document, self._passage = table.document, table.passage
+        # What did not happen is not what did, and a relative's illness is not the patient's.
+        self._kind = np.array(
+            [
+                (it.event.status is Assertion.NEGATED)
+                + 2 * (it.event.extra.get("experiencer") == "other")
+                for it in mentions
+            ]
+        )
+
+    def penalties(self, first: Ints, second: Ints) -> Floats:
+        gaps, together = self._gaps(first, second), self._document[first] == self._document[second]
+        conflict = np.where(together | (gaps > _SLIP), _FAR_PENALTY, _NEAR_PENALTY) * (gaps >= 0)
+        penalties = conflict * self._trust[first] * self._trust[second]
+        penalties += _DISTANCE_PENALTY * (
+            together & (self._passage[first] != self._passage[second])
+        )
+        return np.where(self._kind[first] == self._kind[second], penalties, np.inf)
+
+    def allowed(self, one: Cluster, other: Cluster) -> bool:
+        """Forbid a merge if both have stated dates, and no two of those can be the same event's."""
+        if self._kind[one[0]] != self._kind[other[0]]:
+            return False
+        first, second = self._stated(one), self._stated(other)
+        if not (len(first) and len(second)):
+            return True
+        gaps = self._gaps(first[:, None], second)
+        together = self._document[first[:, None]] == self._document[second]
+        # One text that gives two dates means two events.
+        if together.any() and (gaps[together] >= 0).all():
+            return False
+        return bool((gaps <= _SLIP).any())
+
+    def _stated(self, cluster: Cluster) -> Ints:
+        some = np.array(cluster[: 10 * _COMPARED_DATES])
+        return np.asarray(some[self._firm[some]][:_COMPARED_DATES])
+
+    def _gaps(self, first: Ints, second: Ints) -> Floats:
+        """The seconds between two dates, negative where they overlap."""
+        start = np.maximum(self._start[first], self._start[second])
+        return np.asarray(start - np.minimum(self._end[first], self._end[second]))
+
+
+def _phases(mentions: Sequence[SourceMention]) -> Iterator[tuple[int, int]]:
+    """Pair a verb such as "began" with the event that it governs, as in "began digging"."""
+    order = sorted(range(len(mentions)), key=lambda place: mentions[place].key)
+    for place, following in pairwise(order):
+        verb, own = mentions[place], mentions[following]
+        if verb.document is own.document and _PHASE.match(verb.event.text):
+            between = verb.document.text[verb.event.end : own.event.start][:40].split()
+            gerund = own.event.text.lower().endswith("ing") or own.event.tense == "NONE"
+            if between == ["to"] or (gerund and between in ([], ["a"], ["an"], ["the"])):
+                yield place, following
+
+
+def _joined(
+    clusters: list[Cluster], phases: Sequence[tuple[int, int]], facts: _Facts
+) -> list[Cluster]:
+    """Move each phase verb to its event. "Began digging" and "began talks" then stay apart."""
+    verbs = {verb for verb, own in phases if facts.allowed([verb], [own])}
+    sets = DisjointSets(sum(map(len, clusters)))
+    for cluster in clusters:
+        for pair in pairwise(place for place in cluster if place not in verbs):
+            sets.join(*pair)
+    for verb, own in phases:
+        if verb in verbs:
+            sets.join(verb, own)
+    grouped: dict[int, Cluster] = {}
+    for place in sorted(place for cluster in clusters for place in cluster):
+        grouped.setdefault(sets.find(place), []).append(place)
+    return list(grouped.values())

@@ -1,0 +1,1 @@
+"""The Chronology page: the events of many documents, each once, in one list."""
