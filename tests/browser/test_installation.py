@@ -52,9 +52,11 @@ def wheel(repository, tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-def test_the_wheel_holds_every_file_under_one_name(wheel, repository):
+def test_the_wheel_holds_every_file_but_the_labelled_texts(wheel, repository):
     names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     tracked = run("git", "ls-files", *PACKAGED, cwd=repository).splitlines()
+    # The labelled texts serve training in a checkout, and would only add to the download.
+    tracked = [name for name in tracked if not name.startswith("models/recipes/dated_texts/")]
     assert names == {"timeloom/" + name.removeprefix("timeloom/") for name in tracked}
 
 
