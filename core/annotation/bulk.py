@@ -15,11 +15,9 @@ def consistent_part(draft: Draft, edit: Judge) -> Judge:
     while True:
         changes = changes_for(draft, edit)
         facts = Facts(with_changes(draft, changes))
-        places = {key: place for place, key in enumerate(changes)}
+        # A clash begins with the decision that closed it, which is the last of them to be listed.
         culprits = {
-            max(new, key=places.__getitem__)
-            for clash in facts.clashes
-            if (new := [key for key in clash if key in places])
+            new[0] for clash in facts.clashes if (new := [key for key in clash if key in changes])
         }
         if (smaller := _without(edit, culprits)) == edit:
             break

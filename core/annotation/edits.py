@@ -30,6 +30,7 @@ from timeloom.core.annotation.typed_values import typed_date, typed_value
 from timeloom.core.dating.event_date import EventDate, date_of
 from timeloom.core.document import DCT, ROOT, Kind, Mention, Provenance, Relation, TreeEdge
 from timeloom.core.relations.algebra import TREE
+from timeloom.core.times.calendar import value_seconds
 from timeloom.core.trees.grammar import DEPENDS_ON, allowed_labels
 
 # Names a mention that has no id yet, by its span.
@@ -50,13 +51,17 @@ class Mark:
 
 @dataclass(frozen=True)
 class Describe:
-    """Set what is given. An empty ``value`` withdraws what was typed, and "none" is no date."""
+    """Set what is given. An empty ``value`` withdraws what was typed, and "none" is no date.
+
+    ``source`` dates an event by a time, or by DCT, so that the date follows it.
+    """
 
     op: Literal["describe"]
     mention: str
     type: str | None = None
     value: str | None = None
     negated: bool | None = None
+    source: str | None = None
 
 
 @dataclass(frozen=True)
@@ -144,7 +149,9 @@ class _Editor:
             mention = replace(mention, type=edit.type)
         if edit.negated is not None and is_event:
             mention = replace(mention, polarity="NEG" if edit.negated else "POS")
-        if edit.value is None:
+        if edit.source and is_event:
+            self._put(with_own_date(mention, self._date_from(edit.source)))
+        elif edit.value is None:
             self._put(mention)
         elif not edit.value.strip():
             blank = without_date(mention) if is_event else self._resolved(mention)
@@ -177,6 +184,22 @@ class _Editor:
             for accepted in (*mentions, *items):
                 if not (isinstance(accepted, Mention) and key_of(accepted) in self.changes):
                     self._put(accepted)
+
+    def _date_from(self, source: str) -> EventDate:
+        draft = self.draft
+        if source == DCT:
+            if not draft.suggestions.date:
+                raise RefusedError("The document has no date. Give it one under Name and date.")
+            return EventDate(draft.suggestions.date[:10], source=DCT)
+        time = self._mention(source)
+        if time.kind is not Kind.TIME or not (
+            value_seconds(time.value) or "relative" in time.extra
+        ):
+            raise RefusedError(f"{draft.name(time.id)} is not a time on the calendar.")
+        value = time.value if value_seconds(time.value) else None
+        last = draft.mentions.get(str(time.extra.get("range_end")))
+        end = last.value if value and last and value_seconds(last.value) else None
+        return EventDate(value, end if end != value else None, source=time.id)
 
     def _judge_date(self, op: str, event: Mention, shown: str | None) -> None:
         if event.kind is not Kind.EVENT:

@@ -1,6 +1,7 @@
 // What the keys and buttons do. The focus is one of
-//   {part: "mention", first}, {part: "link", first, second}, {part: "edge", first, second}
+//   {part: "mention" or "date", first}, {part: "link" or "edge", first, second}
 // and has `flow` set when Next chose it, in which case a decision moves on to the next one.
+// A plain click selects. It takes a second mention only with Shift, or while `picking` is set.
 
 const LABEL_KEYS = {
   BEFORE: "b", AFTER: "a", INCLUDES: "i", IS_INCLUDED: "w", SIMULTANEOUS: "s", VAGUE: "v",
@@ -8,6 +9,7 @@ const LABEL_KEYS = {
 };
 // How long to wait for the re-solved ranking before going on with the last one.
 const PATIENCE_MS = 900;
+const NOUNS = { mention: "mention", date: "event date", link: "pair", edge: "tree node" };
 
 class Actions {
   constructor(bench) {
@@ -32,20 +34,27 @@ class Actions {
     const chords = event.ctrlKey || event.metaKey;
     if (!chords && !["u", " ", "Shift"].includes(name)) this.arrive();
     const keys = chords ? { z: undo, y: redo } : { ...this.anywhere(shift), u: undo, ...this.here(shift) };
-    keys[name]?.();
+    // A key that is held down must not run through the suggestions.
+    if (!event.repeat || name.startsWith("Arrow")) keys[name]?.();
     return name in keys;
   }
 
   anywhere(shift) {
+    const arrows = { ArrowLeft: () => this.move(-1, shift), ArrowRight: () => this.move(1, shift) };
     return {
       " ": () => this.next("link", this.bench.waiting ? null : this.focus),
       m: () => this.next("mention"),
+      c: () => this.next("date"),
       g: () => this.next("edge"),
-      ArrowLeft: () => this.move(-1, shift),
-      ArrowRight: () => this.move(1, shift),
-      Escape: () => (this.bench.refusals().length ? this.bench.dismiss() : this.bench.look(null)),
+      Escape: () => this.escape(),
       "?": () => this.bench.showKeys(),
+      ...(this.bench.view.beside ? {} : arrows),
     };
+  }
+
+  escape() {
+    if (this.bench.refusals().length) this.bench.dismiss();
+    else this.bench.look(this.focus?.picking ? { ...this.focus, picking: false } : null);
   }
 
   here(shift) {
@@ -63,8 +72,9 @@ class Actions {
       };
     }
     if (!this.focus) return {};
-    const keys = { ...judging((op) => this.judge(op)), p: () => this.toggleTree(), 0: () => this.pick(DCT, true) };
+    const keys = { ...judging((op) => this.judge(op)), p: () => this.chooseParent(), l: () => this.relate(), 0: () => this.pick(DCT, true) };
     const mention = this.model.mention(this.focus.first);
+    if (this.focus.part === "date") return { ...keys, d: () => this.bench.editValue(), z: () => this.judge("withdraw") };
     if (this.focus.part === "mention") {
       this.model.view.types[mention.kind].slice(0, 9).forEach((type, index) => {
         keys[index + 1] = () => this.describe({ type });
@@ -94,34 +104,57 @@ class Actions {
 
   pick(name, asSecond = false) {
     this.bench.waiting = null;
-    const { part, first, flow } = this.focus ?? {};
-    if (!name) return this.bench.look(null);
-    if (part === "edge" && name !== first) return this.bench.look({ part, first, second: name, flow });
+    const { part, first, flow, picking } = this.focus ?? {};
     const fixed = name === DCT || name === ROOT;
-    if (first && name !== first && (part === "mention" || asSecond || fixed)) {
-      if (name === ROOT && first === DCT) return;
-      return this.bench.look({ part: name === ROOT ? "edge" : "link", first, second: name });
-    }
-    if (fixed) this.bench.tell("Choose a mention first.");
-    else this.bench.look({ part: "mention", first: name });
+    if (!name) return this.bench.look(null);
+    if (!first && fixed) return this.bench.tell("Choose a mention first.");
+    if (!first || name === first || !(asSecond || picking || fixed)) return this.select(name);
+    if (part === "date" && name !== ROOT) return this.decide({ op: "describe", mention: first, source: name });
+    const inTree = part === "edge" || name === ROOT;
+    this.bench.look({ part: inTree ? "edge" : "link", first, second: name, flow: part === "edge" && flow });
   }
 
-  move(step, second) {
+  // Beside a picture, the card is the one for what the picture shows.
+  select(name) {
+    const { beside } = this.model.view;
+    const mention = this.model.mention(name);
+    if (!mention) return this.bench.travel({ mentions: [name] }, () => this.model.mention(name) && this.select(name));
+    if (beside === "tree") return this.bench.look({ part: "edge", first: name, second: this.parentOf(mention) });
+    this.bench.look({ part: beside && mention.kind === "event" ? "date" : "mention", first: name });
+  }
+
+  relate() {
+    const { part, first, flow } = this.focus;
+    this.bench.look(part === "date" ? { part, first, flow, picking: true } : { part: "mention", first, picking: true });
+  }
+
+  // From a pair, its second mention is offered as the parent. Otherwise the next click chooses it.
+  chooseParent() {
+    const { part, first, second, flow } = this.focus;
+    if (part === "link") return this.bench.look({ part: "edge", first, second });
+    const parent = second ?? this.parentOf(this.model.mention(first));
+    this.bench.look({ part: "edge", first, second: parent, flow: part === "edge" && flow, picking: true });
+  }
+
+  move(step, shift) {
+    const second = shift || Boolean(this.focus?.picking);
     const { ordered } = this.model;
     const from = (second && this.model.mention(this.focus?.second)) || this.model.mention(this.focus?.first);
     let index = from ? ordered.indexOf(from) + step : 0;
     if (second && ordered[index]?.id === this.focus?.first) index += step;
     if (!ordered[index]) return;
-    if (second) this.pick(ordered[index].id, true);
-    else this.bench.look({ part: "mention", first: ordered[index].id });
+    this.pick(ordered[index].id, second);
   }
 
-  next(part, from = this.focus) {
+  // What is left in this passage comes first. Only the server knows of the others.
+  next(part, from = this.focus, everywhere = true) {
     this.bench.waiting = null;
     const found = part === "link" ? this.nextPair(from) : this.nextInText(part, from);
     this.bench.look(found ? { part, ...found, flow: true } : null);
-    const what = { mention: "mention", link: "pair", edge: "tree node" }[part];
-    if (!found) this.bench.tell(`No ${what} is left to review.`);
+    if (found) return;
+    const none = () => this.bench.tell(`No ${NOUNS[part]} is left to review.`);
+    if (this.model.view.passages === 1) return none();
+    if (everywhere) this.bench.travel({ part }, (reached) => (reached ? this.next(part, null, false) : none()));
   }
 
   nextPair(from) {
@@ -134,9 +167,7 @@ class Actions {
   }
 
   nextInText(part, from) {
-    const edge = (item) => this.model.edges.get(item.id);
-    const unplaced = (item) => item.kind === "event" && (edge(item)?.standing ?? "open") === "open";
-    const open = this.model.ordered.filter(part === "edge" ? unplaced : (item) => !item.own);
+    const open = this.model.ordered.filter((item) => this.model.isOpen(part, item));
     const start = from?.start ?? this.model.mention(from?.first)?.start ?? -1;
     const found = open.find((item) => item.start > start) ?? open[0];
     return found && { first: found.id, second: part === "edge" ? this.parentOf(found) : undefined };
@@ -151,9 +182,9 @@ class Actions {
     if (this.bench.waiting) this.next("link", null);
   }
 
-  decide(edit) {
+  decide(edit, seen) {
     const from = { ...this.focus, start: this.model.mention(this.focus.first)?.start };
-    this.bench.edit(edit);
+    this.bench.edit(edit, seen);
     if (!from.flow) return;
     if (from.part !== "link") return this.next(from.part, from);
     const waiting = (this.bench.waiting = {});
@@ -170,10 +201,28 @@ class Actions {
   judge(op) {
     const { part, first, second } = this.focus;
     if (part === "mention") return this.decide({ op, mentions: [first] });
-    if (!second) return this.bench.tell("Click the parent first.");
+    if (part === "date") return this.judgeDate(op);
+    if (!second) return this.bench.tell("Press P and click the parent first.");
+    if (part === "edge" && op !== "accept" && this.model.edges.get(first)?.parent !== second) {
+      return this.bench.look({ part, first, second: this.parentOf(this.model.mention(first)) });
+    }
     const label = this.current().label ?? (second === ROOT ? "DEPENDS_ON" : "");
     if (label || op !== "accept") this.answer(label, op);
     else this.bench.tell("Nothing is suggested here. Press the key of a relation.");
+  }
+
+  judgeDate(op) {
+    const { id, value, ownDate, dateSuggested } = this.model.mention(this.focus.first);
+    if (op === "accept" && ownDate) return this.focus.flow && this.next("date");
+    if (op === "accept" && !dateSuggested) return this.bench.tell("No date is suggested. Press D to type one, or X for none.");
+    const edit = { op, dates: [[id, value]] };
+    if (op === "withdraw" || this.focus.part !== "date") this.bench.edit(edit);
+    else this.decide(edit);
+  }
+
+  saveValue({ edit, seen }) {
+    if (this.focus.part === "date") this.decide(edit, seen);
+    else this.bench.edit(edit, seen);
   }
 
   judgeWithin(op, { start, end }) {
@@ -183,8 +232,9 @@ class Actions {
   }
 
   judgeAll(op, suggestions) {
-    this.bench.edit({ op, [suggestions[0].field]: suggestions.map((item) => item.value) });
-    this.bench.tell(`${op === "accept" ? "Accepted" : "Rejected"} ${suggestions.length}. U undoes it.`);
+    this.bench.edit({ op, bulk: true, [suggestions[0].field]: suggestions.map((item) => item.value) });
+    // The server says how many it accepted.
+    if (op === "reject") this.bench.tell(`Rejected ${suggestions.length}. U undoes it.`);
   }
 
   mark(selection, kind, mention) {
@@ -212,14 +262,15 @@ class Actions {
     if (this.model.mention(second)) this.bench.look({ ...this.focus, first: second, second: first });
   }
 
-  toggleTree() {
-    const { part, first, second } = this.focus;
-    if (part === "edge") return this.bench.look({ part: "mention", first });
-    this.bench.look({ part: "edge", first, second: second ?? this.parentOf(this.model.mention(first)) });
+  step(op, any_tab = false) {
+    this.bench.waiting = null;
+    this.bench.edit({ op, any_tab });
   }
 
-  step(op) {
-    this.bench.waiting = null;
-    this.bench.edit({ op });
+  finish() {
+    if (this.model.done) return this.step("resume");
+    const left = this.model.leftToReview();
+    if (left.length) this.bench.ask(left);
+    else this.step("finish");
   }
 }

@@ -1,4 +1,4 @@
-"""Putting documents into a project, and asking the model for suggestions."""
+"""Put documents into a project: pasted, uploaded, or brought from Explore."""
 
 from __future__ import annotations
 
@@ -7,55 +7,59 @@ from dataclasses import replace
 import streamlit as st
 
 from timeloom.core.annotation.draft import Draft
-from timeloom.core.annotation.store.project import Project
-from timeloom.core.annotation.suggestions import (
-    as_suggestions,
-    bundle_scheme,
-    import_draft,
-    suggest_again,
-)
+from timeloom.core.annotation.suggestions import bundle_scheme, import_draft
+from timeloom.core.annotation.typed_values import typed_day
 from timeloom.core.corpora.samples import samples
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
+from timeloom.core.files.messages import counted
 from timeloom.core.formats.read import UPLOAD_TYPES, read_uploads
-from timeloom.core.scores import Scores
-from timeloom.pages.annotate import place
+from timeloom.pages.annotate import access, place
+from timeloom.pages.annotate.handover import INCOMING
+from timeloom.pages.annotate.suggesting import decoded, want_suggestions
 from timeloom.pages.state import session
 from timeloom.pages.state.model_runs import InputText, scores_of
 from timeloom.pages.widgets import messages
 
 _TITLE_WORDS = 6
+_UNTITLED = (Document.id, "pasted")
+_OFFERED = "annotate.offered"
 
 
-def take(source: InputText) -> None:
-    """Open a document, adding it with the model's suggestions if it is not there yet."""
-    scores = scores_of(session.current_pipeline(), source)
-    project = _project()
-    if (number := project.find(scores.document)) is None:
-        suggestions = _titled(_decoded(scores))
-        draft = Draft(suggestions, bundle_scheme(session.current_pipeline().bundle))
-        ((number, _),) = project.add([draft], place.annotator())
-    _open(number)
-
-
-def suggest(project: Project, document: int, annotator: str) -> None:
-    pipeline = session.current_pipeline()
-
-    def predict(given: Document, keep_mentions: bool) -> Document:
-        # The text is in a project by now, so its scores may be kept on disk.
-        return _decoded(
-            scores_of(pipeline, InputText(given, sample=True, keep_mentions=keep_mentions))
-        )
-
-    draft = project.draft(document, annotator)
-    renewed = replace(
-        draft, suggestions=suggest_again(draft, predict), scheme=bundle_scheme(pipeline.bundle)
-    )
-    project.suggest(document, annotator, renewed)
+def receive() -> bool:
+    """Add the text that Explore or the Add view has sent. True while it awaits an answer."""
+    state = st.session_state
+    if state.pop(INCOMING, None) is not None and (source := session.current_source()):
+        if access.is_shared():
+            place.change_project(access.starting_project())
+        state[_OFFERED] = source
+    if (offered := state.get(_OFFERED)) is None:
+        return False
+    keep: bool | None = False
+    if offered.document.mentions and not offered.sample:
+        question = st.empty()
+        with question.container():
+            keep = _ask(offered.document)
+        if keep is None:
+            return _OFFERED in state
+        question.empty()
+    with messages.plain_errors():
+        if keep:
+            _add([import_draft(offered.document)])
+        else:
+            _add_prediction(offered)
+    # Only now, since a click while the model runs starts this run again.
+    del state[_OFFERED]
+    return False
 
 
 def show_adding() -> None:
-    st.caption("A text is written to the project's file once you add it, and not before.")
+    name = place.project_name()
+    if access.is_private(name):
+        seen = "Only someone with this project's link can open it."
+    else:
+        seen = "Every visitor to this server can open this project." * access.is_shared()
+    st.caption(f"A text is written to the project's file once you add it, and not before. {seen}")
     pasted, uploaded = st.columns([3, 2], gap="large")
     with pasted, messages.plain_errors():
         _paste()
@@ -64,10 +68,48 @@ def show_adding() -> None:
         st.caption("From Explore" if source else "A sample")
         source = source or _sample()
         messages.quote(_opening(source.document.text, 30) + " …")
-        if st.button("Annotate this document", icon=":material/edit_note:"):
-            take(source)
-            st.rerun()
+        st.button(
+            "Annotate this document",
+            icon=":material/edit_note:",
+            on_click=st.session_state.__setitem__,
+            args=(_OFFERED, source),
+        )
         _upload()
+
+
+def _ask(document: Document) -> bool | None:
+    """Whether to keep a file's annotation. None until the visitor says."""
+    messages.info(
+        f"“{document.id}” came with an annotation of its own: "
+        f"{counted(len(document.mentions), 'mention')} and "
+        f"{counted(len(document.relations) + len(document.tree), 'link')}. Explore showed the "
+        "model's. Which do you want to correct?"
+    )
+    with st.container(horizontal=True):
+        if st.button("The file's annotation", type="primary"):
+            return True
+        if st.button("The model's"):
+            return False
+        st.button("Cancel", on_click=st.session_state.pop, args=(_OFFERED, None))
+    return None
+
+
+def _add_prediction(source: InputText) -> None:
+    """Open a document, adding it with the model's suggestions if it is not there yet."""
+    pipeline, project = session.current_pipeline(), place.open_project()
+    # The copy that is there may be the file's annotation, which was just turned down.
+    annotated = source.document.mentions and not source.sample
+    if project and not annotated and (number := project.find(source.document)):
+        _open(number)
+    else:
+        suggestions = _titled(decoded(scores_of(pipeline, source)))
+        _add([Draft(suggestions, bundle_scheme(pipeline.bundle))])
+
+
+def _add(drafts: list[Draft]) -> int:
+    added = place.project_to_add_to().add(drafts, place.annotator(), distinct_ids=True)
+    _open(number := added[0][0])
+    return number
 
 
 def _sample() -> InputText:
@@ -78,10 +120,10 @@ def _sample() -> InputText:
 
 def _paste() -> None:
     with st.form("annotate.paste", border=False):
-        text = st.text_area("Paste a text", height=260)
+        text = st.text_area("Paste a text", height=240)
         with st.container(horizontal=True):
             title = st.text_input("Title", placeholder="Its first words")
-            date = st.text_input("Date", placeholder="YYYY-MM-DD")
+            date = st.text_input("Date", placeholder="14 May 2024")
         with st.container(horizontal=True):
             helped = st.form_submit_button("Add with suggestions", type="primary")
             blank = st.form_submit_button("Add blank")
@@ -89,11 +131,13 @@ def _paste() -> None:
         return
     if not text.strip():
         raise TimeloomError("Paste a text first.")
-    document = _titled(Document(text, title.strip() or Document.id, date.strip() or None))
-    draft = Draft(document, bundle_scheme(session.current_pipeline().bundle))
-    ((number, _),) = _project().add([draft], place.annotator())
-    _open(number)
-    st.session_state["annotate.suggest"] = helped
+    day = typed_day(date, session.current_settings().day_first) if date.strip() else None
+    document = (
+        Document(text, title.strip(), day) if title.strip() else _titled(Document(text, date=day))
+    )
+    number = _add([Draft(document, bundle_scheme(session.current_pipeline().bundle))])
+    if helped:
+        want_suggestions(number)
     st.rerun()
 
 
@@ -106,21 +150,13 @@ def _upload() -> None:
         "and a model's predictions become suggestions.",
     )
     if files and st.button("Add to the project"):
-        documents = read_uploads({file.name: file.getvalue() for file in files})
-        if added := _project().add(map(import_draft, documents), place.annotator()):
-            _open(added[0][0])
+        contents = {file.name: file.getvalue() for file in files}
+        if len(contents) < len(files):
+            raise TimeloomError("Two of the files have the same name. Add them one at a time.")
+        documents = read_uploads(contents, day_first=session.current_settings().day_first or None)
+        if documents:
+            _add([import_draft(document) for document in documents])
             st.rerun()
-
-
-def _decoded(scores: Scores) -> Document:
-    decoded = session.current_pipeline().solve(scores, session.current_settings())
-    return as_suggestions(decoded.document, scores)
-
-
-def _project() -> Project:
-    project = place.open_project(create=True)
-    assert project is not None
-    return project
 
 
 def _open(document: int) -> None:
@@ -129,7 +165,7 @@ def _open(document: int) -> None:
 
 
 def _titled(document: Document) -> Document:
-    if document.id != Document.id:
+    if document.id not in _UNTITLED:
         return document
     return replace(document, id=_opening(document.text, _TITLE_WORDS) or document.id)
 

@@ -9,10 +9,18 @@ import pandas as pd
 import streamlit as st
 
 from timeloom.core.annotation.agreement import Agreement, agreement, cohen_kappa, observed
-from timeloom.core.annotation.differences import NOBODY, Comparison, Opinions
-from timeloom.core.annotation.draft import Item
+from timeloom.core.annotation.differences import (
+    NOBODY,
+    Comparison,
+    Contradiction,
+    Opinions,
+    reading,
+)
+from timeloom.core.annotation.draft import Item, ends
+from timeloom.core.annotation.facts import value_text
 from timeloom.core.annotation.store.project import Project, ProjectEntry
-from timeloom.core.document import DCT, ROOT, Kind, Mention, Relation
+from timeloom.core.document import DCT, ROOT, Kind, Mention, Provenance, Relation
+from timeloom.core.files.messages import counted
 from timeloom.core.metrics.alignment import Match
 from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
@@ -55,7 +63,7 @@ def _show_agreement(
     st.dataframe(pd.DataFrame(rows).T)
     st.caption(
         "Span F1 is over reviewed mentions: exact, with overlap in brackets. Cohen's κ and the "
-        "share of equal parents are over the items that both have decided."
+        "equal shares are over what both have decided, and leave out what was only inferred."
     )
 
 
@@ -69,22 +77,21 @@ def _figures(found: Agreement) -> dict[str, str]:
         kappa, same = cohen_kappa(table), observed(table)
         figure = "undefined" if kappa is None else f"{kappa:.2f}"
         figures[name] = "–" if same is None else f"{figure} ({same:.0%} of {table.total()} equal)"
-    edges = found.edges
-    figures["Equal parents"] = f"{edges.recall:.0%} of {edges.gold}" if edges.gold else "–"
+    for name, counts in (("Equal dates", found.dates), ("Equal parents", found.edges)):
+        figures[name] = f"{counts.recall:.0%} of {counts.gold}" if counts.gold else "–"
     return figures
 
 
 def _show_differences(project: Project, document: int, comparison: Comparison, who: str) -> None:
     rulings = project.rulings(document)
-    unsettled = comparison.unsettled(rulings)
-    settled = [item for item in comparison.differences if item.topic in rulings]
+    merged = comparison.merged(rulings)
+    unsettled = merged.differences
+    settled = [item for item in comparison.opinions if item.topic in rulings]
+    dropped = [item for item in comparison.opinions if item.drop_topic in rulings]
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(f"{len(unsettled)} to settle", anchor=False, width="content")
-        listed = (
-            settled
-            if st.toggle(f"Show the {len(settled)} settled", key="annotate.settled")
-            else unsettled
-        )
+        st.subheader(f"{merged.open} to settle", anchor=False, width="content")
+        done = st.toggle(f"Show the {len(settled) + len(dropped)} settled", key="annotate.settled")
+        listed = settled if done else unsettled
         page = 1
         if (pages := math.ceil(len(listed) / _PAGE)) > 1:
             page = st.selectbox(
@@ -101,7 +108,19 @@ def _show_differences(project: Project, document: int, comparison: Comparison, w
                         held = (item for item in unsettled if name in item.held)
                         project.rule(document, {item.topic: name for item in held}, who)
                         st.rerun()
-    st.caption("A difference stays out of the gold and of the export until it is settled.")
+    st.caption("Whatever is listed here stays out of the gold and the export until it is settled.")
+    if done:
+        for item in dropped:
+            if _show_dropped(comparison, item):
+                project.reopen(document, item.drop_topic)
+                st.rerun()
+    else:
+        for number, contradiction in enumerate(merged.contradictions[:_PAGE]):
+            if member := _show_contradiction(comparison, contradiction, number):
+                project.rule(document, {member.drop_topic: NOBODY}, who)
+                st.rerun()
+        if (more := len(merged.contradictions) - _PAGE) > 0:
+            st.caption(f"{counted(more, 'more contradiction')} will follow these.")
     for item in listed[(page - 1) * _PAGE : page * _PAGE]:
         choice = _show_difference(comparison, item, rulings)
         if choice is not None:
@@ -112,10 +131,51 @@ def _show_differences(project: Project, document: int, comparison: Comparison, w
             st.rerun()
 
 
+def _show_contradiction(
+    comparison: Comparison, contradiction: Contradiction, number: int
+) -> Opinions | None:
+    """Return the decision that the visitor chose to drop."""
+    clicked = None
+    with st.container(border=True, gap="xsmall"):
+        date = next(iter(comparison.drafts.values())).suggestions.date
+        given = f", in a document dated {date}" * contradiction.involves_date
+        messages.warning(f"These cannot all stand together{given}. Drop one.")
+        for member, item in contradiction.members:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                if st.button(
+                    "Drop", key=f"annotate-once.{number}.{member.drop_topic}.{member.key}"
+                ):
+                    clicked = member
+                holders = (name for name, held in member.held.items() if _says(held, item))
+                st.text(f"{_statement(comparison, item)} ({', '.join(holders)})")
+    return clicked
+
+
+def _show_dropped(comparison: Comparison, member: Opinions) -> bool:
+    """Return whether the visitor wants the decision back."""
+    held = dict.fromkeys(_statement(comparison, item) for item in member.held.values() if item)
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.text(f"Dropped, to end a contradiction: {' / '.join(held)}", width="stretch")
+        return st.button("Reopen", key=f"annotate-once.{member.drop_topic}.{member.key}")
+
+
+def _says(held: Item | None, item: Item) -> bool:
+    return (
+        held is not None and held.provenance is Provenance.PERSON and reading(held) == reading(item)
+    )
+
+
+def _statement(comparison: Comparison, item: Item) -> str:
+    if isinstance(item, Mention):
+        return f"“{item.text}” is dated {value_text(item) or 'by nobody'}"
+    first, second = (_name(comparison, end) for end in ends(item))
+    return f"{first} {item.label} {second}" + ", in the tree" * (not isinstance(item, Relation))
+
+
 def _show_difference(
     comparison: Comparison, item: Opinions, rulings: Mapping[str, str]
 ) -> str | None:
-    """Returns the side that was clicked."""
+    """Return the side that was clicked."""
     ruled, clicked = rulings.get(item.topic), None
     with st.container(border=True):
         context, *sides = st.columns([5, *[2] * len(item.held), 1.3], vertical_alignment="center")
@@ -128,7 +188,7 @@ def _show_difference(
                 label = _reading(comparison, item.held[name]) if name else "Neither"
                 if st.button(
                     messages.literal(label),
-                    key=f"annotate.rule.{item.topic}.{item.key}.{number}",
+                    key=f"annotate-once.{item.topic}.{item.key}.{number}",
                     type="primary" if ruled == name else "secondary",
                     disabled=ruled not in (None, name),
                     help="Click to reopen." if ruled == name else None,
@@ -170,8 +230,9 @@ def _reading(comparison: Comparison, item: Item | None) -> str:
     if item is None:
         return "Nothing here"
     if isinstance(item, Mention):
+        value = "no date" if value_text(item) == "" else value_text(item)
         negated = "negated" if item.polarity == "NEG" else None
-        return " · ".join(filter(None, [f"“{item.text}”", item.type, item.value, negated]))
+        return " · ".join(filter(None, [f"“{item.text}”", item.type, value, negated]))
     if isinstance(item, Relation):
         return item.label
     return f"{item.label} {_name(comparison, item.parent)}"

@@ -4,7 +4,7 @@ const STANDINGS = { person: "Yours", inferred: "Inferred", open: "Suggested", re
 const PHRASES = { IS_INCLUDED: "is within", SIMULTANEOUS: "at the same time", VAGUE: "vague: cannot tell" };
 
 function nodeName(model, name, role) {
-  const text = { [DCT]: "document date", [ROOT]: "root" }[name] ?? model.mention(name)?.text ?? "…";
+  const text = { [DCT]: "document date", [ROOT]: "root" }[name] ?? model.anywhere(name)?.text ?? "…";
   return h("span.name", { "data-role": role }, text);
 }
 
@@ -17,7 +17,16 @@ function card(bench) {
   const selection = bench.text.selection();
   if (selection) return selectionCard(bench, selection);
   if (!bench.focus) return startCard(bench);
-  return bench.focus.part === "mention" ? mentionCard(bench) : linkCard(bench);
+  return ({ mention: mentionCard, date: dateCard }[bench.focus.part] ?? linkCard)(bench);
+}
+
+function pickingHint({ focus }, what) {
+  return focus.picking && h(".picking", { role: "status" }, `Click ${what}. `, key("Esc"), " cancels.");
+}
+
+// It keeps its place once there is nothing to accept, so that no other button moves under the cursor.
+function acceptButton(actions, open) {
+  return button("Accept", "Enter", () => actions.judge("accept"), { disabled: !open });
 }
 
 function startCard({ actions, model }) {
@@ -25,15 +34,19 @@ function startCard({ actions, model }) {
     const { settled, total } = model.view.progress[part];
     const left = total - settled;
     const open = h("span.grow", null, h("b", null, label), h("small", null, hint));
-    const properties = { type: "button", onclick: () => actions.next(part), disabled: !left };
+    const properties = { type: "button", onclick: () => actions.next(part), disabled: !left && model.view.passages === 1 };
     return h("button.option", properties, key(shortcut), open, h("span.faint", null, `${left} open`));
   };
   return [
     heading("Where to start"),
-    h("p", null, "Select words to add an event or a time. Click a mention to change it, and then a second one to relate the two."),
+    h("p", null, {
+      tree: "Click a node to change its parent.",
+      timeline: "Click an event to accept or change its date.",
+    }[model.view.beside] ?? "Select words to add an event or a time. Click a mention to change it, and Shift-click a second one to relate the two."),
     !model.ordered.length && h("p", null, "Suggest, above, lets the model go first."),
     h(".options", null,
       start("mention", "Review mentions", "M", "in reading order"),
+      start("date", "Review dates", "C", "when each event happened"),
       start("link", "Next pair", "Space", "the one most worth asking about"),
       start("edge", "Review the tree", "G", "one parent for each event")),
   ];
@@ -73,20 +86,54 @@ function mentionCard(bench) {
   return [
     heading(isEvent ? "Event" : "Time", mention.own ? "person" : "open", mention.own ? null : mention.confidence),
     h(".title", { "data-id": mention.id }, nodeName(model, mention.id, "first")),
+    pickingHint(bench, "the mention to relate it to"),
+    h(".row", null,
+      acceptButton(actions, !mention.own || bench.focus.flow),
+      button("Relate", "L", () => actions.relate()),
+      button("Parent", "P", () => actions.chooseParent()),
+      button(mention.own ? "Delete" : "Reject", "X", () => actions.judge("reject"))),
     h(".row", null, types),
     h(".row", null,
-      h("label.value", null, isEvent ? "Date" : "Value", key("D"), bench.valueInput(mention)),
+      h("label.value", null, isEvent ? "Date" : "Value", key("D"), valueInput(bench, mention)),
       isEvent && button("Negated", "N", () => actions.negate(), { "aria-pressed": String(Boolean(mention.negated)) })),
-    h(".row", null,
-      (!mention.own || bench.focus.flow) && button("Accept", "Enter", () => actions.judge("accept")),
-      button(mention.own ? "Delete" : "Reject", "X", () => actions.judge("reject")),
-      button("Parent", "P", () => actions.toggleTree())),
+    isEvent && h(".row", null,
+      h("span.chip", { "data-state": mention.ownDate ? "person" : "open" }, dateStanding(mention)),
+      button("Accept date", null, () => actions.judgeDate("accept"), { disabled: mention.ownDate || !mention.dateSuggested }),
+      button("No date", null, () => actions.judgeDate("reject"))),
     edge?.label && [h(".subheading", null, "In the tree"),
       link({ part: "edge", first: mention.id, second: edge.parent }, edge.standing, edge.label, edge.parent)],
-    h(".subheading", null, links.length ? "Relations" : "Click another mention to relate the two."),
+    h(".subheading", null, links.length ? "Relations" : "Shift-click another mention to relate the two."),
     h(".lines", null, links.map((pair) =>
       link({ part: "link", first: mention.id, second: pair.target }, pair.standing, pair.label, pair.target))),
   ].flat();
+}
+
+function dateStanding({ ownDate, dateSuggested, dateConfidence, value }) {
+  if (ownDate) return "Yours";
+  if (!dateSuggested) return "Not dated yet";
+  return value ? `Suggested${dateConfidence == null ? "" : ` · ${percent(dateConfidence)}`}` : "Suggested: none";
+}
+
+function dateCard(bench) {
+  const { actions, model, focus } = bench;
+  const event = model.mention(focus.first);
+  return [
+    h(".heading", null, "Date of an event", h("span.chip", { "data-state": event.ownDate ? "person" : "open" }, dateStanding(event))),
+    h(".title", { "data-id": event.id }, nodeName(model, event.id, "first"),
+      model.node(event.source) && [h("span.faint", null, " dated by "), nodeName(model, event.source, "second")]),
+    pickingHint(bench, "the time that dates it"),
+    h(".row", null, h("label.value", null, "Date", key("D"), valueInput(bench, event))),
+    h(".row", null,
+      acceptButton(actions, event.dateSuggested && !event.ownDate),
+      button("No date", "X", () => actions.judge("reject")),
+      button("Reopen", "Z", () => actions.judge("withdraw"), { disabled: !event.ownDate })),
+    h(".row", null,
+      !model.view.beside && button("From a time", "L", () => actions.relate()),
+      model.view.date && button("Document date", "0", () => actions.pick(DCT)),
+      button("Next date", "C", () => actions.next("date"), { "data-repeats": true })),
+    h("p", null, "Type 3 May 2024, May 2024, 1931 to 1934 or since 2014. “No date” says that the text supports none."),
+    !focus.flow && h(".row", null, button("Edit the event", null, () => bench.look({ part: "mention", first: event.id }))),
+  ];
 }
 
 function linkCard(bench) {
@@ -115,17 +162,22 @@ function linkCard(bench) {
     heading(isEdge ? "Tree edge" : "Relation", now.label || decided ? now.standing : null),
     h(".title", { "data-ends": ends }, nodeName(model, focus.first, "first"),
       h("span.faint", null, isEdge ? " hangs from " : " → "), nodeName(model, focus.second, "second")),
+    pickingHint(bench, "its parent"),
     h(".options", null, options),
     likeliest && likeliest !== now.label && h("p", null, `Alone, “${spoken(likeliest)}” is likelier, but it does not fit the labels around it.`),
-    isEdge && h("p", null, model.mention(focus.first).kind === "time"
-      ? "A time hangs from the root (R)."
-      : "For another parent, click it, or press 0 for the date or R for the root. Then choose how the child relates to it."),
+    isEdge && focus.second && !now.label && !decided && h("p", null, "Not saved until you choose how it relates to this parent."),
+    isEdge && (model.mention(focus.first).kind === "time"
+      ? h("p", null, "A time hangs from the root (R).")
+      : h(".row", null,
+        button("Other parent", "P", () => actions.chooseParent()),
+        button("Date", "0", () => actions.pick(DCT)),
+        button("Root", "R", () => actions.pick(ROOT)))),
     h(".row", null,
-      now.label && now.standing !== "person" && button("Accept", "Enter", () => actions.judge("accept")),
-      focus.second && now.standing !== "rejected" && button("Reject", "X", () => actions.judge("reject")),
-      decided && button("Reopen", "Z", () => actions.judge("withdraw")),
+      acceptButton(actions, now.label && now.standing !== "person"),
+      button("Reject", "X", () => actions.judge("reject"), { disabled: !focus.second || now.standing === "rejected" }),
+      button("Reopen", "Z", () => actions.judge("withdraw"), { disabled: !decided }),
       !isEdge && focus.second !== DCT && button("Flip", "F", () => actions.flip()),
-      button(isEdge ? "Next node" : "Next pair", isEdge ? "G" : "Space", () => actions.next(focus.part))),
+      button(isEdge ? "Next node" : "Next pair", isEdge ? "G" : "Space", () => actions.next(focus.part), { "data-repeats": true })),
     now.because && h(".subheading", null, now.standing === "inferred" ? "It follows from" : "Yet an order follows from"),
     now.because && reasons(bench, now.because),
   ];
@@ -134,15 +186,17 @@ function linkCard(bench) {
 function reasons(bench, numbers) {
   return h(".lines", null, numbers.map((number) => {
     const { text, focus } = bench.model.view.reasons[number];
-    return h("button.line", { type: "button", disabled: !focus, "data-focus": JSON.stringify(focus), onclick: () => bench.look(focus) }, text);
+    return h("button.line", { type: "button", disabled: !focus, "data-focus": JSON.stringify(focus), onclick: () => bench.visit(focus) }, text);
   }));
 }
 
 function clashCard(bench) {
   const { clashes } = bench.model.view;
   if (!clashes.length) return null;
+  const step = (label, by, name) => button(label, null, () => bench.stepClash(by), { "aria-label": name, "data-repeats": true });
   return h(".clash", { role: "alert" },
-    h(".heading", null, "These cannot all be true", clashes.length > 1 && h("span.faint", null, `1 of ${clashes.length}`)),
-    reasons(bench, clashes.at(-1)),
+    h(".heading", null, "These cannot all be true", clashes.length > 1 && h(".row", null,
+      step("‹", -1, "Previous contradiction"), h("span.faint", null, `${bench.clash + 1} of ${clashes.length}`), step("›", 1, "Next contradiction"))),
+    reasons(bench, clashes[bench.clash]),
     h("small", null, "All are saved. Change one of them, or undo."));
 }

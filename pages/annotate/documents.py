@@ -1,23 +1,19 @@
-"""A project's documents: how far each has come, and exporting, dating and deleting them."""
+"""List a project's documents with their progress, and download, delete or train on them."""
 
 from __future__ import annotations
 
-import json
 import shlex
-from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from timeloom.core.annotation.draft import Part
 from timeloom.core.annotation.pair_states import DATES, PairStates, ReviewProgress
-from timeloom.core.annotation.store.export import export_documents, export_draft
 from timeloom.core.annotation.store.project import Project, ProjectEntry
-from timeloom.core.annotation.typed_values import typed_day
-from timeloom.core.formats.output import safe_stem
-from timeloom.core.formats.registry import FORMATS, write_document
+from timeloom.pages.annotate import access
+from timeloom.pages.annotate.downloads import show_downloads
+from timeloom.pages.annotate.pickers import document_titles
 from timeloom.pages.annotate.priors import show_priors
-from timeloom.pages.explore.downloads import as_one_file
 from timeloom.pages.widgets import messages
 
 _COLUMNS = {Part.MENTION: "Mentions", DATES: "Dates", Part.LINK: "Pairs", Part.EDGE: "Tree"}
@@ -32,9 +28,10 @@ def status(entry: ProjectEntry, annotator: str) -> str:
 def show_documents(
     project: Project, entries: list[ProjectEntry], entry: ProjectEntry, annotator: str
 ) -> None:
+    titles = document_titles(entries)
     rows = [
         {
-            "Document": item.id,
+            "Document": titles[item.number],
             "Date": item.date or "",
             "Status": status(item, annotator),
             **_progress(project, item, annotator),
@@ -42,27 +39,22 @@ def show_documents(
         }
         for item in entries
     ]
-    bar = st.column_config.ProgressColumn(min_value=0, max_value=100, format="%d%%")
+    bar = st.column_config.ProgressColumn(min_value=0, max_value=100, format="%d%%", width=95)
     config = dict.fromkeys(_COLUMNS.values(), bar)
     st.dataframe(pd.DataFrame(rows), hide_index=True, column_config=config)
-    this, whole = st.columns(2, gap="large")
-    with this, messages.plain_errors():
-        st.subheader(messages.literal(entry.id), anchor=False)
-        _download(project, entry, annotator)
-        _date(project, entry)
+    files, corpus = st.columns([5, 4], gap="large")
+    with files, messages.plain_errors():
+        st.subheader("Download", anchor=False)
+        show_downloads(project, entry, annotator)
         _delete(project, entry)
-    with whole:
-        st.subheader("The whole project", anchor=False)
-        lines = partial(_json_lines, project)
-        name = f"{project.path.stem}.jsonl"
-        st.download_button("Download JSON Lines", lines, name, icon=":material/download:")
-        st.caption(
-            "What you have reviewed is gold on Errors and Tune. To train on it, run this; the new "
-            "model then appears in the sidebar."
-        )
-        labels = project.draft(entry.number, annotator).scheme.labels.name
-        command = f"timeloom train --from {labels} --corpus {shlex.quote(str(project.path))}"
-        st.code(command, language=None, wrap_lines=True)
+    with corpus:
+        st.subheader("Use as a corpus", anchor=False)
+        st.caption("What you have reviewed is gold on Errors and Tune.")
+        if not access.is_shared():
+            st.caption("To train on it, run this. The new model then appears in the sidebar.")
+            labels = project.draft(entry.number, annotator).scheme.labels.name
+            command = f"timeloom train --from {labels} --corpus {shlex.quote(str(project.path))}"
+            st.code(command, language=None, wrap_lines=True)
         if st.toggle("Count priors from this project"):
             show_priors(project)
 
@@ -82,28 +74,10 @@ def _progress(project: Project, entry: ProjectEntry, annotator: str) -> dict[str
     }
 
 
-def _download(project: Project, entry: ProjectEntry, annotator: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.selectbox("Format", list(FORMATS), key="annotate.format", width=170)
-        export = write_document(export_draft(project.draft(entry.number, annotator)), chosen)
-        name, data = as_one_file(safe_stem(entry.id), export)
-        st.download_button("Download your version", data, name, icon=":material/download:")
-    for warning in export.warnings:
-        messages.caption(warning)
-
-
-def _date(project: Project, entry: ProjectEntry) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        key = f"annotate.date.{project.path}.{entry.number}.{entry.date}"
-        date = st.text_input("Date", entry.date or "", placeholder="YYYY-MM-DD", key=key, width=170)
-        wanted = st.button("Set the date", help="Then Suggest again, for new values of its times.")
-    if wanted:
-        project.set_date(entry.number, entry.date, typed_day(date) if date.strip() else None)
-        st.rerun()
-
-
 def _delete(project: Project, entry: ProjectEntry) -> None:
-    with st.popover("Delete…", icon=":material/delete:", key=f"annotate.delete.{entry.number}"):
+    with st.popover(
+        "Delete this document…", icon=":material/delete:", key=f"annotate.delete.{entry.number}"
+    ):
         messages.warning(
             f"This erases the text of “{entry.id}”, everyone's work on it and its cached scores. "
             "It cannot be undone."
@@ -111,8 +85,3 @@ def _delete(project: Project, entry: ProjectEntry) -> None:
         if st.button("Delete for good", type="primary", key=f"annotate.erase.{entry.number}"):
             project.delete(entry.number)
             st.rerun()
-
-
-def _json_lines(project: Project) -> bytes:
-    documents = export_documents(project)
-    return b"".join(json.dumps(item.to_dict()).encode() + b"\n" for item in documents)

@@ -9,6 +9,8 @@ class Model {
   constructor(view, requests) {
     this.view = view;
     this.mentions = new Map(view.mentions.map((item) => [item.id, { ...item }]));
+    // Mentions in other passages, which something here refers to.
+    this.far = new Map([...view.far, view.picked.mention].filter(Boolean).map((item) => [item.id, item]));
     this.pairs = new Map(view.pairs.map((item) => [pairName(item.source, item.target), item]));
     this.edges = new Map(view.edges.map((item) => [item.child, item]));
     this.done = view.done;
@@ -26,7 +28,19 @@ class Model {
   }
 
   node(name) {
-    return name === DCT || name === ROOT ? name : this.mention(name)?.id;
+    return name === DCT || name === ROOT ? name : this.anywhere(name)?.id;
+  }
+
+  anywhere(name) {
+    const far = this.far.get(name);
+    return this.mention(name) ?? (far && !this.view.mentions.some(({ id }) => id === name) ? far : undefined);
+  }
+
+  // Whether a mention is still to be reviewed: for itself, for its date or for its place in the tree.
+  isOpen(part, item) {
+    if (part === "mention") return !item.own;
+    if (item.kind !== "event") return false;
+    return part === "date" ? !item.ownDate : (this.edges.get(item.id)?.standing ?? "open") === "open";
   }
 
   inverse(label) {
@@ -65,6 +79,10 @@ class Model {
       const open = this.ordered.filter((item) => !item.own);
       return open.map((item) => ({ chance: item.confidence, field: "mentions", value: item.id }));
     }
+    if (part === "date") {
+      const open = this.ordered.filter((item) => this.isOpen("date", item) && item.dateSuggested);
+      return open.map((item) => ({ chance: item.dateConfidence, field: "dates", value: [item.id, item.value] }));
+    }
     if (part === "link") {
       return this.openPairs()
         .filter((pair) => pair.label)
@@ -80,13 +98,27 @@ class Model {
       });
   }
 
+  // What nobody has reviewed, in words. Pairs are known for this passage alone.
+  leftToReview() {
+    const { progress, passages } = this.view;
+    return Object.entries(NOUNS).flatMap(([part, noun]) => {
+      const left = progress[part].total - progress[part].settled;
+      return left ? [counted(left, noun) + (part === "link" && passages > 1 ? " in this passage" : "")] : [];
+    });
+  }
+
   overlay(edit) {
     if (edit.op === "finish" || edit.op === "resume") this.done = edit.op === "finish";
     else if (edit.op === "mark") this.mark(edit);
-    else if (edit.op === "describe") {
-      const { op, mention, ...given } = edit;
-      Object.assign(this.mention(mention) ?? {}, given, { own: true });
-    } else this.judge(edit);
+    else if (edit.op === "describe") this.describe(edit);
+    else this.judge(edit);
+  }
+
+  describe({ op, mention, ...given }) {
+    const item = this.mention(mention) ?? {};
+    if (given.source) given.value = given.source === DCT ? this.view.date : this.anywhere(given.source)?.value;
+    if (item.kind === "event" && "value" in given) Object.assign(item, { ownDate: Boolean(given.value), source: null });
+    Object.assign(item, given, { own: true });
   }
 
   mark({ start, end, text, kind, mention }) {
@@ -102,7 +134,11 @@ class Model {
     this.mentions.set(base.id, { ...base, start, end, text, own: true });
   }
 
-  judge({ op, mentions = [], links = [], edges = [] }) {
+  judge({ op, mentions = [], links = [], edges = [], dates = [] }) {
+    for (const [name, value] of dates) {
+      const date = { own: true, ownDate: op !== "withdraw", value: op === "accept" ? value : null };
+      Object.assign(this.mention(name) ?? {}, date);
+    }
     const standing = { accept: "person", reject: "rejected", withdraw: "open" }[op];
     const named = (triple) => [this.node(triple[0]), op === "accept" ? triple[1] : null, this.node(triple[2])];
     for (const [source, label, target] of links.map(named)) {

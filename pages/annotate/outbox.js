@@ -3,12 +3,26 @@
 
 const RETRY_MS = [2000, 4000, 8000];
 
+const randomName = () => [...crypto.getRandomValues(new Uint32Array(3))].map((n) => n.toString(36)).join("");
+
+// A tab's name outlasts a refresh. It is in storage only between two loads, since a duplicated tab
+// gets a copy of what is there.
+function tabName() {
+  if (!window.timeloomTab) {
+    window.timeloomTab = recall("timeloom.tab") ?? randomName();
+    note("timeloom.tab", null);
+    window.addEventListener("pagehide", () => note("timeloom.tab", window.timeloomTab));
+  }
+  return window.timeloomTab;
+}
+
 class Outbox {
   constructor(project, send, changed) {
     this.project = project;
     this.send = send;
     this.changed = changed;
-    this.writer = [...crypto.getRandomValues(new Uint32Array(3))].map((n) => n.toString(36)).join("");
+    this.writer = randomName();
+    this.tab = tabName();
     this.serial = 0;
     this.retries = 0;
     this.prefix = `timeloom.outbox.${project}.`;
@@ -17,10 +31,10 @@ class Outbox {
     if (this.pending.length) setTimeout(() => this.flush());
   }
 
-  push(view, edit) {
-    const { document, annotator, revision } = view;
+  push(view, edit, seen = view.revision) {
+    const { document, annotator } = view;
     const serial = ++this.serial;
-    this.pending.push({ writer: this.writer, serial, document, annotator, seen: revision, edit });
+    this.pending.push({ writer: this.writer, tab: this.tab, serial, document, annotator, seen, edit });
     this.store(this.writer);
     this.flush();
   }

@@ -1,15 +1,23 @@
-"""A solved draft as the JSON that the workbench draws."""
+"""Turn a solved draft into the JSON that the workbench draws."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from timeloom.core.annotation.draft import TIME_TYPES, Draft, Item, Key, Part
-from timeloom.core.annotation.facts import DOCUMENT_DATE
-from timeloom.core.annotation.pair_states import Pair, Standing
-from timeloom.core.annotation.passages import within
+from timeloom.core.annotation.event_dates import date_text, stored_date
+from timeloom.core.annotation.facts import DOCUMENT_DATE, value_text
+from timeloom.core.annotation.pair_states import (
+    DATES,
+    Pair,
+    ReviewProgress,
+    Standing,
+    node_progress,
+)
+from timeloom.core.annotation.passages import holds, within
 from timeloom.core.annotation.review import Review
-from timeloom.core.document import DCT, ROOT, Mention, Provenance, Relation, TreeEdge
+from timeloom.core.dating.event_date import EventDate
+from timeloom.core.document import DCT, ROOT, Kind, Mention, Provenance, Relation, TreeEdge
 from timeloom.core.relations.algebra import VAGUE
 from timeloom.core.text.sentences import Span
 
@@ -20,7 +28,7 @@ def draft_payload(whole: Draft, passage: Span) -> Json:
     draft, (start, end) = within(whole, passage), passage
     review, reasons = Review(draft), _Reasons(draft)
     facts, scheme = review.states.facts, draft.scheme
-    mentions = [item for item in draft.mentions.values() if start <= item.start and item.end <= end]
+    mentions = [item for item in draft.mentions.values() if holds(passage, item)]
     shown = {DCT, ROOT, *(mention.id for mention in mentions)}
     pairs = {
         key: _pair(review, key, pair, reasons)
@@ -29,6 +37,14 @@ def draft_payload(whole: Draft, passage: Span) -> Json:
     }
     rows = {key: row for row, key in enumerate(pairs)}
     clashes = [[reasons.number(key) for key in clash] for clash in facts.clashes]
+    edges = [_edge(draft, edge) for edge in review.document().tree if edge.child in shown]
+    listed = [mention_json(whole, whole.mentions[mention.id]) for mention in mentions]
+    named = {edge["parent"] for edge in edges} | {item.get("source") for item in listed}
+    focuses = (reason["focus"] for reason in reasons.listed if reason["focus"])
+    named |= {focus["second"] for focus in focuses}
+    far = (item for name, item in whole.mentions.items() if name in named and name not in shown)
+    closed = sum(pair["standing"] is not Standing.OPEN for pair in pairs.values())
+    progress = {**node_progress(whole), Part.LINK: ReviewProgress(closed, len(pairs))}
     return {
         "revision": draft.revision,
         "offset": start,
@@ -39,26 +55,27 @@ def draft_payload(whole: Draft, passage: Span) -> Json:
             {"name": name, "inverse": scheme.inverse(name)} for name in scheme.labels.labels
         ],
         "types": {"event": scheme.event_types, "time": TIME_TYPES},
-        "mentions": [_mention(mention) for mention in mentions],
+        "mentions": listed,
+        "far": [mention_json(whole, mention) for mention in far],
         "pairs": list(pairs.values()),
         "questions": [rows[key] for key in review.questions() if key in rows],
-        "edges": [_edge(draft, edge) for edge in review.document().tree if edge.child in shown],
+        "edges": edges,
         "clashes": clashes,
         "reasons": reasons.listed,
-        "progress": {part: tally._asdict() for part, tally in review.states.progress().items()},
+        "progress": {part: tally._asdict() for part, tally in progress.items()},
     }
 
 
 def describe(draft: Draft, item: Item) -> str:
     if isinstance(item, Mention):
-        return f"“{item.text}” is dated {item.value}"
+        return f"“{item.text}” is dated {value_text(item)}"
     if isinstance(item, Relation):
         return f"{draft.name(item.source)} {_spoken(item.label)} {draft.name(item.target)}"
     return f"{draft.name(item.child)} {_spoken(item.label)} {draft.name(item.parent)}, in the tree"
 
 
-def focus_on(draft: Draft, key: Key) -> Json | None:
-    """Where the workbench looks to show a decision."""
+def focus_on(draft: Draft, key: Key, *, cited: bool = False) -> Json | None:
+    """Where the workbench looks to show a decision. An event is ``cited`` for its date."""
     made = draft.decisions.get(key)
     item = made.item if made else None
     first, second = key.first, key.second
@@ -69,6 +86,8 @@ def focus_on(draft: Draft, key: Key) -> Json | None:
     elif key.part is Part.LINK:
         places = {name: place for place, name in enumerate(draft.mentions)}
         first, second = sorted((first, second), key=lambda name: places.get(name, len(places)))
+    if isinstance(item, Mention) and item.kind is Kind.EVENT and cited:
+        return {"part": DATES, "first": first, "second": ""}
     if first == DCT and key.part is Part.LINK:
         first, second = second, first
     return {"part": key.part, "first": first, "second": second} if first in draft.mentions else None
@@ -89,7 +108,7 @@ class _Reasons:
                 text = f"The document is dated {draft.suggestions.date}"
             else:
                 text = describe(draft, draft.decisions[key].item)
-            self.listed.append({"text": text, "focus": focus_on(draft, key)})
+            self.listed.append({"text": text, "focus": focus_on(draft, key, cited=True)})
         return self._numbers[key]
 
 
@@ -99,8 +118,9 @@ def _spoken(label: str) -> str:
     )
 
 
-def _mention(mention: Mention) -> Json:
-    return {
+def mention_json(draft: Draft, mention: Mention) -> Json:
+    """An event's ``value`` is its date, whether a person's or suggested."""
+    found: Json = {
         "id": mention.id,
         "kind": mention.kind,
         "start": mention.start,
@@ -112,6 +132,14 @@ def _mention(mention: Mention) -> Json:
         "own": mention.provenance is Provenance.PERSON,
         "confidence": _share(mention.confidence),
     }
+    if mention.kind is Kind.EVENT:
+        date = stored_date(mention) or EventDate()
+        found["value"] = mention.value or date_text(date)
+        found["source"] = date.source
+        found["ownDate"] = draft.has_own_date(mention)
+        found["dateSuggested"] = bool(mention.value or stored_date(mention))
+        found["dateConfidence"] = _share(date.confidence)
+    return found
 
 
 def _pair(review: Review, key: Key, pair: Pair, reasons: _Reasons) -> Json:

@@ -1,29 +1,21 @@
-"""Which project, document and annotator the page shows. The URL holds them, so a refresh does."""
+"""Hold the project, document, annotator and view that the page shows. The URL holds them too."""
 
 from __future__ import annotations
 
-import re
-from pathlib import Path
+from contextlib import suppress
 
 import streamlit as st
 
-from timeloom.core.annotation.store.database import (
-    SUFFIX,
-    default_project,
-    is_project,
-    known_projects,
-)
 from timeloom.core.annotation.store.project import Project, annotator_name, default_annotator
 from timeloom.core.errors import TimeloomError
+from timeloom.pages.annotate import access, recent
 from timeloom.pages.state.memo import remember
-from timeloom.pages.widgets.controlled import controlled
 
 _NAMES = ("project", "document", "annotator", "view")
-_PROJECT_NAME = re.compile(r"\w[\w -]{0,59}")
 
 
-def recall(name: str, default: str = "") -> str:
-    return _place().get(name) or default
+def recall(name: str) -> str:
+    return _place().get(name, "").strip()
 
 
 def go(name: str, value: object) -> None:
@@ -32,65 +24,60 @@ def go(name: str, value: object) -> None:
 
 
 def write_link() -> None:
-    if any(st.query_params.get(name) != value for name, value in _place().items()):
-        st.query_params.update(_place())
+    place = {**_place(), "project": project_name()}
+    if any(st.query_params.get(name) != value for name, value in place.items()):
+        st.query_params.update(place)
 
 
 def annotator() -> str:
-    return annotator_name(recall("annotator").strip() or default_annotator())
+    return annotator_name(recall("annotator") or default_annotator())
 
 
-def project_path() -> Path:
-    """A name is a file in the data folder. A path must hold a project already."""
-    name = recall("project", default_project().stem).strip()
-    if _PROJECT_NAME.fullmatch(name):
-        return default_project().with_name(name + SUFFIX)
-    if is_project(name):
-        return Path(name)
-    raise TimeloomError(
-        f"{name!r} is neither a project's file nor a name for a new one, which takes letters, "
-        "digits, spaces and hyphens."
-    )
+def project_name() -> str:
+    return recall("project") or access.starting_project()
 
 
-def open_project(*, create: bool = False) -> Project | None:
+def change_project(name: str) -> None:
+    if name != project_name():
+        go("project", name)
+        go("document", "")
+
+
+def keep() -> None:
+    """Remember this project and annotator for the next visit."""
+    recent.keep(project_name(), recall("annotator"))
+
+
+def open_project() -> Project | None:
     """None if it does not exist yet. The file is checked through once for each visitor."""
-    path = project_path()
-    if not path.exists():
-        return Project(path, create=True) if create else None
-    return remember("annotate.project", path, lambda: Project(path, create=True))
+    path = access.path_of(project_name())
+    if not path.exists() or not path.stat().st_size:
+        return None
+    return remember("annotate.project", path, lambda: Project(path))
 
 
-def project_picker() -> None:
-    current = recall("project", default_project().stem)
-    names = [default_project().stem, *(path.stem for path in known_projects()), current]
-    st.selectbox(
-        "Project",
-        list(dict.fromkeys(names)),
-        accept_new_options=True,
-        help="Type a name to start a project, or the path of a project's file to open it.",
-        width=170,
-        **controlled("annotate.project-name", current, _change_project),
-    )
+def project_to_add_to() -> Project:
+    keep()
+    return open_project() or Project(access.path_of(project_name()), create=True)
 
 
-def annotator_input() -> None:
-    name = recall("annotator", default_annotator())
-    st.text_input(
-        "Annotator",
-        max_chars=80,
-        help="Each name has decisions of its own, and does not see the others'.",
-        width=150,
-        **controlled("annotate.annotator", name, lambda new: go("annotator", new)),
-    )
-
-
-def _change_project(name: str | None) -> None:
-    go("project", name)
-    go("document", "")
+def recent_projects() -> list[str]:
+    """Those that still exist, and may still be opened."""
+    found = []
+    for name in recent.recent_work().projects:
+        with suppress(TimeloomError):
+            found += [name] if access.path_of(name).exists() else []
+    return found
 
 
 def _place() -> dict[str, str]:
-    given = {name: st.query_params[name] for name in _NAMES if name in st.query_params}
-    place: dict[str, str] = st.session_state.setdefault("annotate.place", given)
-    return place
+    if "annotate.place" not in st.session_state:
+        place = {name: st.query_params[name] for name in _NAMES if name in st.query_params}
+        if name := recent.recent_work().annotator:
+            place.setdefault("annotator", name)
+        # A link to a document that names no project is to the default one.
+        if "document" not in place and (names := recent_projects()):
+            place.setdefault("project", names[0])
+        st.session_state["annotate.place"] = place
+    found: dict[str, str] = st.session_state["annotate.place"]
+    return found

@@ -1,4 +1,4 @@
-"""A project's reviewed relations as the priors of the constraints."""
+"""Count a project's reviewed relations, and offer them as the priors of the constraints."""
 
 from __future__ import annotations
 

@@ -4,7 +4,15 @@ const WORD = /[\p{L}\p{N}\p{M}]/u;
 
 class TextPanel {
   constructor(clicked) {
-    this.element = h(".text", { onclick: (event) => this.click(event, clicked) });
+    this.element = h(".text", {
+      onclick: (event) => this.click(event, clicked),
+      // Shift and a click would otherwise select all the words up to the mention.
+      onmousedown: (event) => {
+        if (!event.shiftKey || !event.target.matches(".an-mention")) return;
+        event.preventDefault();
+        window.getSelection().removeAllRanges();
+      },
+    });
     this.segments = [];
   }
 
@@ -65,7 +73,7 @@ class TextPanel {
   click(event, clicked) {
     if (this.selection()) return;
     const segment = this.segments.find((item) => item.element === event.target);
-    clicked(segment ? this.model.ordered[segment.covering.at(-1)].id : null);
+    clicked(segment ? this.model.ordered[segment.covering.at(-1)].id : null, event.shiftKey);
   }
 
   // The selected words, without outer spaces, and made whole unless `exact`.

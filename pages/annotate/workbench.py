@@ -1,120 +1,109 @@
-"""The browser component in which a person annotates, and the receiving end of its edits."""
+"""Show the browser component in which a person annotates, and answer what it asks."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 import streamlit as st
-from pydantic import TypeAdapter, ValidationError
 
-from timeloom.core.annotation.draft import Part
-from timeloom.core.annotation.passages import passages
-from timeloom.core.annotation.store.journal import Receipt, Request, apply, steps
+from timeloom.core.annotation.draft import Draft
+from timeloom.core.annotation.passages import passage_of, passage_with_open, passages
+from timeloom.core.annotation.store.journal import steps
 from timeloom.core.annotation.store.project import Project
-from timeloom.core.errors import TimeloomError
-from timeloom.pages.annotate.payload import Json, draft_payload, focus_on
+from timeloom.core.text.sentences import Span
+from timeloom.pages.annotate import place
+from timeloom.pages.annotate.assets import asset
+from timeloom.pages.annotate.inbox import current_inbox
+from timeloom.pages.annotate.payload import Json, draft_payload, mention_json
 from timeloom.pages.state import session
 from timeloom.pages.state.memo import remember
-from timeloom.pages.widgets import messages
 
 KEY = "annotate-bench"
-_SCRIPTS = ("dom", "outbox", "model", "text", "actions", "cards", "bulk", "bench")
-_KEPT_REFUSALS = 20
-_REQUEST = TypeAdapter(Request)
+_SCRIPTS = ("dom", "outbox", "model", "text", "actions", "cards", "value", "bulk", "bench")
+_PICKED, _TRAVEL, _ARRIVED = "annotate.picked", "annotate.travel", "annotate.arrived"
 
 
-@dataclass
-class _Mailbox:
-    """What the browser is told of its edits. ``applied`` only ever names committed ones."""
+def show_workbench(project: Project, document: int, annotator: str, beside: str = "") -> None:
+    """``beside`` names the picture that stands in for the text, if one does.
 
-    applied: dict[str, int] = field(default_factory=dict)
-    refusals: list[Json] = field(default_factory=list)
-    retraced: Json | None = None
-    fault: str | None = None
+    This is no fragment: after a restart of the server, a fragment's component can no longer save.
+    """
+    draft, identity = project.draft(document, annotator), project.identity()
+    spans = passages(draft)
+    number = _passage(draft, spans, f"annotate.passage.{identity}.{document}")
+    suggestions = draft.suggestions
+    state = identity, document, annotator, draft.revision, draft.scheme, suggestions.date, number
+    undo, redo = steps(project, document, annotator)
+    serial, name = st.session_state.get(_PICKED, (0, None))
+    picked = mention_json(draft, draft.mentions[name]) if name in draft.mentions else None
+    data = remember("annotate.payload", state, lambda: draft_payload(draft, spans[number])) | {
+        "project": identity,
+        "document": document,
+        "annotator": annotator,
+        "undo": undo,
+        "redo": redo,
+        "passage": number,
+        "passages": len(spans),
+        "arrived": st.session_state.get(_ARRIVED),
+        "beside": beside,
+        "picked": {"serial": serial, "mention": picked},
+        **current_inbox().replies(identity, document, annotator),
+    }
+    component = st.components.v2.component(
+        "timeloom_workbench",
+        html=asset("bench.html"),
+        css=asset("bench.css"),
+        js=asset(*(f"{name}.js" for name in _SCRIPTS)),
+        isolate_styles=False,  # a selection cannot be read in a shadow DOM
+    )
+    component(
+        key=KEY,
+        data=data,
+        on_outbox_change=partial(_receive, project, identity, session.current_settings().day_first),
+        on_travel_change=_note_travel,
+        on_focused_change=lambda: None,
+    )
 
 
-@st.fragment
-def show_workbench(project: Project, document: int, annotator: str) -> None:
-    above = st.container()
-    with messages.plain_errors(above):
-        draft = project.draft(document, annotator)
-        spans, number = passages(draft), 1
-        if len(spans) > 1:
-            label = f"Passage, of {len(spans)}"
-            key = f"annotate.passage.{document}"
-            number = above.number_input(label, 1, len(spans), key=key, width=200)
-        identity, passage, mailbox = project.identity(), spans[number - 1], _mailbox()
-        state = (
-            identity,
-            document,
-            annotator,
-            draft.revision,
-            draft.scheme,
-            draft.suggestions.date,
-            passage,
-        )
-        undo, redo = steps(project, document, annotator)
-        data = remember("annotate.payload", state, lambda: draft_payload(draft, passage)) | {
-            "project": identity,
-            "document": document,
-            "annotator": annotator,
-            "undo": undo,
-            "redo": redo,
-            **vars(mailbox),
-        }
-        component = st.components.v2.component(
-            "timeloom_workbench",
-            html=_source("bench.html"),
-            css=_source("bench.css"),
-            js=_source(*(f"{name}.js" for name in _SCRIPTS)),
-            isolate_styles=False,  # a selection cannot be read in a shadow DOM
-        )
-        day_first = session.current_settings().day_first
-        receive = partial(_receive, project, identity, day_first)
-        component(key=KEY, data=data, on_outbox_change=receive)
+def pick(mention: str | None) -> None:
+    """Pass on a click in the picture."""
+    serial, _ = st.session_state.get(_PICKED, (0, None))
+    st.session_state[_PICKED] = serial + 1, mention
+
+
+def focused() -> str | None:
+    """The mention on the card, for the picture to show."""
+    name: str | None = (st.session_state.get(KEY) or {}).get("focused")
+    return name
 
 
 def _receive(project: Project, identity: str, day_first: bool) -> None:
     """As a callback this runs even when the same click leaves the workbench for another view."""
-    outbox, mailbox = st.session_state[KEY].get("outbox") or {}, _mailbox()
-    mailbox.fault = None
-    if outbox.get("project") != identity:
-        return
-    for sent in outbox["requests"]:
-        if sent["serial"] <= mailbox.applied.get(sent["writer"], 0):
-            continue
-        number = f"{sent['writer']}.{sent['serial']}"
-        try:
-            request = _REQUEST.validate_python(sent)
-            receipt = apply(project, request, day_first=day_first)
-            if receipt.changed and request.edit.op in ("undo", "redo"):
-                mailbox.retraced = {"number": number, **_retraced(project, request, receipt)}
-        except ValidationError:
-            receipt = Receipt(refusal="An edit could not be read, and was not saved.")
-        except TimeloomError as fault:
-            mailbox.fault = str(fault)
-            return
-        mailbox.applied[sent["writer"]] = sent["serial"]
-        if receipt.refusal:
-            mailbox.refusals.append({"number": number, "text": receipt.refusal})
-            del mailbox.refusals[:-_KEPT_REFUSALS]
+    outbox = st.session_state[KEY].get("outbox") or {}
+    if outbox.get("project") == identity:
+        current_inbox().receive(project, identity, outbox["requests"], day_first)
+        if outbox["requests"]:
+            place.keep()
 
 
-def _retraced(project: Project, request: Request, receipt: Receipt) -> Json:
-    """What to say and show after an undo or a redo."""
-    draft = project.draft(request.document, request.annotator)
-    links = [key for key in receipt.changed if key.part is not Part.MENTION]
-    focus = focus_on(draft, (links or receipt.changed)[0]) if len(links) < 2 else None
-    return {"text": "Undone." if request.edit.op == "undo" else "Redone.", "focus": focus}
+def _note_travel() -> None:
+    st.session_state[_TRAVEL] = st.session_state[KEY].get("travel")
 
 
-def _mailbox() -> _Mailbox:
-    mailbox: _Mailbox = st.session_state.setdefault("annotate.mailbox", _Mailbox())
-    return mailbox
-
-
-@cache
-def _source(*names: str) -> str:
-    return "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
+def _passage(draft: Draft, spans: list[Span], key: str) -> int:
+    """Go where the browser asks: to a passage, a mention, or the next thing left to review."""
+    number: int | None = min(st.session_state.get(key, 0), len(spans) - 1)
+    assert number is not None
+    travel: Json = st.session_state.pop(_TRAVEL, None) or {}
+    shown = number
+    match travel:
+        case {"passage": int(wanted)}:
+            number = wanted % len(spans)
+        case {"mentions": list(names)}:
+            number = passage_of(spans, [draft.mentions[n] for n in names if n in draft.mentions])
+        case {"part": str(part)}:
+            number = passage_with_open(draft, spans, part, shown)
+    if travel:
+        st.session_state[_ARRIVED] = {"nonce": travel.get("nonce"), "found": number is not None}
+    st.session_state[key] = shown = shown if number is None else number
+    return shown

@@ -8,7 +8,6 @@ from pathlib import Path
 import streamlit as st
 
 from timeloom._pipeline import Pipeline
-from timeloom.core.annotation.store.gold import known_projects
 from timeloom.core.corpora.corpus import Corpus, ScoredCorpus
 from timeloom.core.corpora.load import SAMPLES, available_corpora
 from timeloom.core.corpora.user_data import corpus_of
@@ -17,6 +16,7 @@ from timeloom.core.files.paths import data_folder
 from timeloom.core.formats.read import read_uploads
 from timeloom.core.relations.algebra import LABEL_SETS
 from timeloom.core.scores import Scores
+from timeloom.pages.annotate import access
 from timeloom.pages.state import session
 from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
@@ -27,7 +27,7 @@ UPLOAD = "upload"
 def pick_labelled_set(key: str, *, allow_test: bool = True) -> Corpus | None:
     """None while an upload is awaited. Without ``allow_test``, no test split is offered."""
     names = [n for n in available_corpora() if allow_test or not n.endswith("platinum")]
-    options: list[str | Path] = [*names, *known_projects(), UPLOAD]
+    options: list[str | Path] = [*names, *access.listed_projects(), UPLOAD]
     with st.container(horizontal=True, wrap=False):
         source = st.selectbox(
             "Labelled set",
@@ -78,7 +78,9 @@ def corpus_scores(corpus: Corpus, pipeline: Pipeline, *, gold_mentions: bool) ->
 
 def _describe(source: str | Path) -> str:
     if isinstance(source, Path):
-        return f"Your project: {source.stem}"
+        name = access.name_of(source)
+        owner = "Project" if access.is_shared() else "Your project"
+        return f"{owner}: {access.title_of(name)}"
     return {SAMPLES: "Samples (model-labelled)", UPLOAD: "Upload files…"}.get(source, source)
 
 

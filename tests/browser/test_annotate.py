@@ -4,12 +4,13 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.core.annotation.drafts import labels_of, suggested
+from tests.core.annotation.drafts import after, dated, edge, labels_of, link, mention, suggested
 from timeloom.core.annotation.pair_states import PairStates
 from timeloom.core.annotation.store.project import Project
 from timeloom.core.annotation.suggestions import import_draft
@@ -34,7 +35,7 @@ BOX = """words => {
 def project(tmp_path):
     project = Project(tmp_path / "p.sqlite", create=True)
     awkward = Document("👩‍🔬\r\n<img src=x> 🌊 Rain fell on 3 May 2021 and rivers rose.", "awkward")
-    project.add([suggested("BEFORE"), import_draft(awkward)], "ana")
+    project.add([suggested("BEFORE"), import_draft(awkward), dated()], "ana")
     return project
 
 
@@ -57,10 +58,14 @@ def select(page, words):
     page.mouse.up()
 
 
+def word(page, text):
+    return page.locator(".an-mention", has_text=text)
+
+
 def relate(page, first, second, key):
     page.keyboard.press("Escape")
-    for word in (first, second):
-        page.locator(".an-mention", has_text=word).click()
+    word(page, first).click()
+    word(page, second).click(modifiers=["Shift"])
     page.keyboard.press(key)
 
 
@@ -141,6 +146,144 @@ def test_inference_clash_reparenting_bulk_and_a_second_tab(page, new_page, proje
     expect(page.locator(".an-meter", has_text="Pairs")).to_contain_text("14/14")
 
 
+def box(page):
+    return page.locator(".an-value input")
+
+
+def button(page, name):
+    return page.locator(".an-bench").get_by_role("button", name=name).first
+
+
+def with_real_focus(page):
+    """Playwright otherwise tells every tab that it has the focus."""
+    session = page.context.new_cdp_session(page)
+    session.send("Emulation.setFocusEmulationEnabled", {"enabled": False})
+
+
+def turn_to(page, other):
+    page.bring_to_front()
+    page.wait_for_function("document.hasFocus()")
+    other.wait_for_function("!document.hasFocus()", polling=100)
+
+
+def test_two_tabs_neither_overwrite_nor_undo_each_other(page, new_page, project):
+    def date():
+        return project.draft(3, "ana").mentions["burst"].value
+
+    other = new_page()
+    for tab in (page, other):
+        visit(tab, project, 3)
+        with_real_focus(tab)
+    turn_to(other, page)
+    word(other, "burst").click()
+    other.keyboard.type("d1999")
+    turn_to(page, other)
+    word(page, "burst").click()
+    page.keyboard.type("d3 May 2024\n")
+    saved(page)
+    turn_to(other, page)
+    expect(button(other, "Undo")).to_be_enabled()
+    other.locator(".an-text").click(position={"x": 300, "y": 250})
+    expect(other.locator(".an-message")).to_contain_text("Not saved: another tab")
+    assert date() == "2024-05-03"
+
+    word(other, "burst").click()
+    other.keyboard.type("d4 May 2024\n")
+    expect(other.locator(".an-message")).to_have_count(0)
+    other.keyboard.press("d")
+    turn_to(page, other)
+    expect(box(page)).to_have_value("2024-05-04")
+    page.keyboard.type("d5 May 2024\n")
+    saved(page)
+    turn_to(other, page)
+    expect(box(other)).to_have_value("2024-05-05")
+    other.locator(".an-text").click(position={"x": 300, "y": 250})
+    relate(other, "fled", "arrived", "b")
+    saved(other)
+    assert date() == "2024-05-05"
+
+    turn_to(page, other)
+    page.reload()
+    saved(page)
+    page.keyboard.press("u")
+    expect(page.locator(".an-message")).to_have_text("Undone.")
+    assert (date(), decided(project, 3)) == ("2024-05-04", {("fled", "arrived"): "BEFORE"})
+
+
+def test_a_plain_click_selects_and_a_double_click_counts_once(page, project):
+    visit(page, project)
+    word(page, "burst").click()
+    button(page, "Accept Enter").dblclick()
+    page.keyboard.press("m")
+    button(page, "Accept Enter").dblclick()
+    word(page, "flooded").click()
+    page.keyboard.press("p")
+    word(page, "Sunday").click()
+    page.keyboard.press("a")
+    word(page, "fled").click()
+    page.keyboard.press("x")
+    select(page, "people")
+    page.keyboard.press("e")
+    word(page, "arrived").click()
+    page.keyboard.press("x")
+    word(page, "burst").click()
+    page.keyboard.press("l")
+    word(page, "people").click()
+    page.keyboard.press("b")
+    saved(page)
+    draft = project.draft(1, "ana")
+    assert [item.text for item in draft.mentions.values()] == [
+        "burst",
+        "Sunday",
+        "flooded",
+        "people",
+    ]
+    assert PairStates(draft).reviewed().tree[0].parent == "Sunday"
+    assert decided(project) == {("burst", "e1"): "BEFORE"}
+
+
+def test_dates_are_reviewed_in_turn_and_follow_the_documents(page, project):
+    visit(page, project, 3)
+    page.keyboard.press("c")
+    expect(box(page)).to_have_value("2024-05-12")
+    page.keyboard.type("\nd1931 to 1934\nx")
+    saved(page)
+    button(page, "Mark done").click()
+    expect(page.locator(".an-message")).to_contain_text("2 mentions, 1 event date")
+    assert not project.draft(3, "ana").done
+    page.get_by_role("button", name="Name and date").click()
+    page.get_by_label("Date of the document").fill("21 May 2024")
+    page.keyboard.press("Enter")
+    expect(page.locator(".an-anchor").first).to_have_text("Document date: 2024-05-21")
+    expect(box(page)).to_have_value("2024-05-21")
+    events = PairStates(project.draft(3, "ana")).reviewed().events
+    assert [event.value for event in events] == ["2024-05-19", "1931..1934", None]
+
+
+def test_next_and_contradictions_cross_passages(page, project):
+    text = "Rain fell, wind rose. " + "Nothing more is known. " * 600 + "Crews came, roads opened."
+    words = [
+        mention(name, text=text, confidence=0.9) for name in ("fell", "rose", "came", "opened")
+    ]
+    draft = import_draft(Document(text, "long", mentions=tuple(words)))
+    clashing = [edge("fell AFTER rose", "came AFTER opened")]
+    clashing += [link("fell BEFORE rose", "came BEFORE opened")]
+    project.add(
+        [draft, after(replace(draft, suggestions=replace(draft.suggestions, id="b")), *clashing)],
+        "ana",
+    )
+    visit(page, project, 4)
+    page.keyboard.type("m\n\n")
+    expect(page.locator(".an-title")).to_have_text("came")
+    page.keyboard.type("\n\n")
+    expect(page.locator(".an-message")).to_have_text("No mention is left to review.")
+    visit(page, project, 5)
+    for shown, first in (("1 of 2", "fell"), ("2 of 2", "came")):
+        button(page, "Next contradiction").click()
+        expect(page.locator(".an-clash")).to_contain_text(shown)
+        expect(page.locator(".an-mention[data-role=first]")).to_have_text(first)
+
+
 @contextmanager
 def own_server(port, folder):
     """One that a test may kill, unlike the server that all of them share."""
@@ -171,3 +314,10 @@ def test_a_killed_server_loses_neither_saved_nor_waiting_edits(page, project, tm
     with own_server(port, tmp_path):
         saved(page)
         assert decided(project) == {("burst", "flooded"): "AFTER", ("fled", "arrived"): "INCLUDES"}
+    with own_server(port, tmp_path):
+        page.wait_for_timeout(3000)  # it reconnects with nothing to send
+        relate(page, "burst", "flooded", "b")
+        saved(page)
+        page.keyboard.press("u")
+        saved(page)
+        assert decided(project)["burst", "flooded"] == "AFTER"

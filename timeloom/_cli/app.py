@@ -1,8 +1,10 @@
 """``timeloom app``: serve the pages."""
 
+import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from importlib.resources import files
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -14,14 +16,30 @@ def command(
         typer.Option(min=1, max=65535, help="By default 8501, or the next free one."),
     ] = None,
     host: Annotated[
-        str, typer.Option(help="The address to listen on. The app has no login.")
+        str,
+        typer.Option(
+            help="The address to listen on. The app has no login, so on any but loopback each "
+            "visitor's texts go in a private project."
+        ),
     ] = "127.0.0.1",
+    projects: Annotated[
+        list[Path] | None,
+        typer.Option(
+            exists=True,
+            file_okay=False,
+            metavar="DIR",
+            help="With --host: let every visitor open the projects in this folder too, by path.",
+        ),
+    ] = None,
 ) -> None:
     """Open the app in a browser."""
     import streamlit as st
 
+    from timeloom.pages.annotate.access import ALLOWED_FOLDERS
     from timeloom.pages.shell import main, report_error
 
+    if projects:
+        os.environ[ALLOWED_FOLDERS] = os.pathsep.join(str(folder.resolve()) for folder in projects)
     st.App(main, on_script_error=report_error).run(config=streamlit_options(host, port))
 
 

@@ -1,4 +1,4 @@
-"""``timeloom project``."""
+"""``timeloom project``: add documents to an annotation project, or export it."""
 
 from collections import Counter
 from pathlib import Path

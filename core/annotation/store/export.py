@@ -28,11 +28,16 @@ def export_documents(
             f"{', '.join(known) or 'none yet'}."
         )
     for entry in entries:
-        if annotator is None:
-            draft, differences = agreed_draft(project, entry.number)
-        else:
-            draft, differences = project.draft(entry.number, annotator), 0
-        yield export_draft(draft, differences, reviewed_only=reviewed_only)
+        yield export_document(project, entry.number, annotator, reviewed_only=reviewed_only)
+
+
+def export_document(
+    project: Project, document: int, annotator: str | None, *, reviewed_only: bool = False
+) -> Document:
+    """One annotator's version, or with None the settled one."""
+    if annotator is None:
+        return export_draft(*agreed_draft(project, document), reviewed_only=reviewed_only)
+    return export_draft(project.draft(document, annotator), reviewed_only=reviewed_only)
 
 
 def export_draft(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from timeloom.core.annotation.edits import Judge, Mark, edited
 from timeloom.core.annotation.suggestions import import_draft
 from timeloom.core.candidates import candidate_pairs
+from timeloom.core.dating.event_date import DateBasis, EventDate, with_date
 from timeloom.core.document import Document, Kind, Mention, Relation, TreeEdge
 from timeloom.core.relations.algebra import NEWS
 
@@ -39,6 +40,20 @@ def prediction(label="VAGUE", **labels):
     )
     relations = tuple(guess(a, labels.get(f"{a}_{b}", label), b) for a, b in pairs)
     return Document(TEXT, "dam", "2024-05-14", tuple(mentions), relations, tree)
+
+
+def dated():
+    """The model dates two events by Sunday and one by the document, and gives one no date."""
+    sunday = EventDate("2024-05-12", None, DateBasis.STATED, "Sunday", 0.9)
+    dates = {
+        "burst": sunday,
+        "flooded": replace(sunday, value="2024-05", basis=DateBasis.INFERRED, confidence=0.6),
+        "fled": EventDate(),
+        "arrived": EventDate("2024-05-14", None, DateBasis.INFERRED, "DCT", 0.7),
+    }
+    document = prediction()
+    mentions = (with_date(m, dates[m.id]) if m.id in dates else m for m in document.mentions)
+    return import_draft(replace(document, mentions=tuple(mentions)))
 
 
 def suggested(label="VAGUE", **labels):

@@ -78,3 +78,32 @@ def test_what_one_has_not_reviewed_is_no_difference_but_a_rejection_is():
     drafts = {"ana": ana, "ben": ben}
     assert [item.key.first for item in Comparison(drafts).differences] == ["flooded"]
     assert labels_of(gold(drafts, {})) == {("burst", "fled"): ("BEFORE", "person")}
+
+
+def test_a_contradiction_between_annotators_stays_out_of_gold_until_one_part_is_dropped():
+    drafts = {
+        "ana": after(suggested(), link("burst BEFORE flooded")),
+        "ben": after(suggested(), link("flooded BEFORE fled")),
+        "cy": after(suggested(), link("fled BEFORE burst")),
+    }
+    merged = Comparison(drafts).merged({})
+    (contradiction,) = merged.contradictions
+    assert (merged.open, len(contradiction.members), gold(drafts, {}).relations) == (1, 3, ())
+    member = next(m for m, _ in contradiction.members if "cy" in m.held)
+    rulings = {member.drop_topic: NOBODY}
+    assert Comparison(drafts).merged(rulings).open == 0
+    assert labels_of(gold(drafts, rulings))["burst", "flooded"] == ("BEFORE", "person")
+
+
+def test_agreement_leaves_out_inferred_links():
+    both = after(suggested(), link("burst BEFORE flooded", "flooded BEFORE fled"))
+    assert agreement([(both, both)]).relations == {("BEFORE", "BEFORE"): 2}
+
+
+def test_a_date_is_disputed_only_by_those_who_judged_it():
+    accepted = after(suggested(), Judge("accept", mentions=("burst",)))
+    drafts = {"ana": accepted, "ben": after(accepted, Describe("describe", "burst", value="2024"))}
+    assert gold(drafts, {}).by_id["burst"].value == "2024"
+    drafts["ana"] = after(accepted, Describe("describe", "burst", value="none"))
+    assert Comparison(drafts).merged({}).open == 1
+    assert agreement([tuple(drafts.values())]).dates.gold == 1

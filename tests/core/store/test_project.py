@@ -6,15 +6,30 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
+from io import BytesIO
 from itertools import count
 from pathlib import Path
+from random import Random
+from zipfile import ZipFile
 
 import pytest
 
-from tests.core.annotation.drafts import TEXT, blank, labels_of, link, mark, prediction, suggested
+from tests.core.annotation.drafts import (
+    TEXT,
+    after,
+    blank,
+    edge,
+    labels_of,
+    link,
+    mark,
+    prediction,
+    suggested,
+)
 from timeloom.core.annotation.differences import Comparison
 from timeloom.core.annotation.draft import CLINICAL_SCHEME
 from timeloom.core.annotation.edits import Describe, Judge
+from timeloom.core.annotation.facts import Facts
+from timeloom.core.annotation.store.archive import zip_archive
 from timeloom.core.annotation.store.export import export_documents
 from timeloom.core.annotation.store.gold import project_documents
 from timeloom.core.annotation.store.journal import HistoryStep, Request, apply, steps
@@ -24,6 +39,7 @@ from timeloom.core.constraints.priors import count_priors
 from timeloom.core.corpora.load import load_corpus
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
+from timeloom.core.formats.registry import FORMATS
 from timeloom.core.score_cache import cached_path, store_scores
 from timeloom.core.scores import Scores
 
@@ -256,3 +272,48 @@ def test_version_1_opens_with_everything_in_it(tmp_path):
     tab.send(HistoryStep("redo"))
     tab.send(Describe("describe", "e1", "STATE"))
     assert project.draft(1, "ana").mentions["e1"].text == "people"
+
+
+def test_a_tab_undoes_its_own_edits_and_drops_one_that_another_has_built_on(project):
+    one, two = Tab(project, "one"), Tab(project, "two")
+    one.send(Describe("describe", "arrived", "STATE"))
+    one.send(mark("people"))
+    two.look()
+    two.send(link("burst BEFORE e1"))
+    one.look()
+    assert "another tab has since" in one.send(HistoryStep("undo")).refusal
+    assert one.send(HistoryStep("undo")).refusal is None
+    assert project.draft(1, "ana").mentions["arrived"].type == "OCCURRENCE"
+    assert gold_labels(project) == {("burst", "e1"): "BEFORE"}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_accepting_in_bulk_makes_no_contradiction(project, seed):
+    random = Random(seed)
+    labels = ["BEFORE", "AFTER", "INCLUDES", "SIMULTANEOUS", "VAGUE"]
+    links = tuple((r.source, random.choice(labels), r.target) for r in prediction().relations)
+    assert Facts(after(suggested(), Judge("accept", links=links))).clashes
+    tab = Tab(project)
+    assert "Left out" in tab.send(Judge("accept", links=links, bulk=True)).remark
+    assert gold_labels(project)[links[0][0], links[0][2]] == links[0][1] or links[0][1] == "VAGUE"
+    edges = tuple((e.child, e.label, e.parent) for e in prediction().tree)
+    tab.send(Judge("accept", edges=edges, bulk=True))
+    assert not Facts(project.draft(1, "ana")).clashes
+
+
+def test_a_renamed_and_redated_document_is_still_known_by_its_file(tmp_path):
+    project = Project(tmp_path / "p.sqlite", create=True)
+    project.add([blank()], "ana")
+    project.rename(1, "The weir")
+    project.set_date(1, "2024-05-14", "2024-05-15")
+    assert project.add([blank()], "ana") == [(1, "present")]
+
+
+@pytest.mark.parametrize("format_", FORMATS)
+def test_a_project_with_a_merged_cycle_is_archived_in_every_format(project, format_):
+    Tab(project).send(edge("burst OVERLAP fled"))
+    Tab(project, "other", "ben").send(edge("fled OVERLAP burst"))
+    project.add([replace(blank(), suggestions=replace(prediction(), date=None))], "ana")
+    with ZipFile(BytesIO(zip_archive(export_documents(project), format_))) as archive:
+        assert {Path(name).stem for name in archive.namelist()} == {"dam", "dam-2", "_notes"}
+        assert b"1 difference" in archive.read("_notes.log")
