@@ -6,14 +6,15 @@ A cut is made only where both sides clearly stand alone. Otherwise the sentence 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from timeloom.core.chronology.words import word_set
 from timeloom.core.document import Document, Mention
 from timeloom.core.text.characters import Span, plain
+from timeloom.core.text.cleaning import Edit
 from timeloom.core.text.sentences import sentence_index
 
 _SHORT, _LONG = 110, 190  # characters
@@ -21,6 +22,7 @@ _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+|\S")
 _DATELINE = re.compile(
     r"[A-Z][A-Z.' -]{2,30}(?:, [\w. ]{2,25}){0,2}?(?: ?\([\w .]{2,25}\))? ?(?:\u2014| --? )\s*"
 )
+_NAME = re.compile(r" *(?:`[^`\n]|https?://|www\.)")
 _AUXILIARIES = word_set("am is are was were has had have did does will would could can must should")
 _SUBORDINATORS = word_set(
     "after although as because before if once since though unless until when whereas while"
@@ -62,7 +64,7 @@ class _Word:
 def event_clauses(document: Document) -> dict[str, Clause]:
     """Map each event's id to its clause, without citation marks or a dateline."""
     cleaned, sentences = document.structure.cleaned, document.structure.of_cleaned.sentences
-    text = plain(cleaned.text)
+    text, names = plain(cleaned.text), _names(document)
     found: dict[str, Clause] = {}
     grouped: dict[int, list[tuple[Mention, Span]]] = defaultdict(list)
     for event in document.events:
@@ -83,20 +85,40 @@ def event_clauses(document: Document) -> dict[str, Clause]:
         for event, span in events:
             kept = _without_tails(_holding(words, clauses, span), span, text)
             quoted = any(word.nested for word in kept if word.start <= span[0] < word.end)
-            first, last = (kept[0].start, kept[-1].end) if kept else span
-            line, own = _on_one_line(cleaned.text, min(first, span[0]), span, max(last, span[1]))
+            whole = (kept[0].start, kept[-1].end) if kept else span
+            line, own = _on_one_line(cleaned.text, names, whole, span)
             found[event.id] = Clause(
                 line, own, number, quoted, headline, _is_subordinate(kept, span)
             )
     return found
 
 
-def _on_one_line(text: str, start: int, event: Span, end: int) -> tuple[str, Span]:
-    before, own, after = (re.sub(r"\s+", " ", text[a:b]) for a, b in pairwise((start, *event, end)))
-    before, after = (
-        before.lstrip("| \u2014").removeprefix("- ").removeprefix("-- "),
-        after.rstrip(",;:| "),
-    )
+def _names(document: Document) -> list[Edit]:
+    """The code and addresses that the clean text leaves out, as edits that put them back."""
+    cleaned = document.structure.cleaned
+    removed = ((edit, document.text[edit.start : edit.end]) for edit in cleaned.edits)
+    return [
+        Edit(start := cleaned.to_clean(edit.start, edit.end)[0], start + len(edit.text), words)
+        for edit, words in removed
+        if _NAME.match(words)
+    ]
+
+
+def _restored(text: str, names: Sequence[Edit], start: int, end: int) -> str:
+    parts = []
+    first = bisect_left(names, start, key=lambda name: name.end)
+    for name in names[first : bisect_right(names, end, key=lambda name: name.start)]:
+        parts += [text[start : name.start], name.text]
+        start = name.end
+    return re.sub(r"\s+", " ", "".join([*parts, text[start:end]]))
+
+
+def _on_one_line(text: str, names: Sequence[Edit], clause: Span, event: Span) -> tuple[str, Span]:
+    start = min(clause[0], event[0])
+    before = _restored(text, names, start - (text[start - 1 : start] == " "), event[0])
+    before = before.lstrip("| \u2014").removeprefix("- ").removeprefix("-- ")
+    own = re.sub(r"\s+", " ", text[slice(*event)])
+    after = _restored(text, names, event[1], max(clause[1], event[1])).rstrip(",;:| ")
     if after.endswith(".") and not re.search(
         r"(?:\.\w|\.\.|\b[A-Z][a-z]?|Inc|Ltd|Corp)\.$", after[-6:]
     ):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.core.chronology.marked_stories import dam_stories
 
-SPAN = "list => list.parentElement.entryList.timeline.end - list.parentElement.entryList.timeline.start"
+SPAN = "list => (({ start, end }) => end - start)(list.parentElement.entryList.timeline)"
 
 
 def drop_stories(page):

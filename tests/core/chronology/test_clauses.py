@@ -3,12 +3,14 @@ import pytest
 from tests.core.chronology.marked_stories import story
 from timeloom.core.chronology.clauses import event_clauses
 
-LONG = "The old cannery on the north quay of the harbour at Port Ellery [burned] to the ground on Friday night"
+LONG = "The old cannery on the north quay at Port Ellery [burned] to the ground on Friday night"
 
 
 @pytest.mark.parametrize(
     ("marked", "wanted"),
     [
+        ("We [restarted] `cart-v2` at noon.", "We restarted `cart-v2` at noon"),
+        ("`cart-v2` [crashed] at noon.", "`cart-v2` crashed at noon"),
         ("The dam [burst] on Sunday.", "The dam burst on Sunday"),
         ("The dam\n[burst]  on Sunday.[12]", "The dam burst on Sunday"),
         ("BRENNA (AP) \u2014 The dam [burst].", "The dam burst"),
