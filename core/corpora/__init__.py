@@ -1,1 +1,1 @@
-"""The public corpora, as documents."""
+"""Download the public corpora, and load them as documents."""

@@ -1,4 +1,4 @@
-"""The TimeML corpora, and the two sets of links that were annotated over them."""
+"""Load the TimeML corpora, with the links of TimeBank-Dense and MATRES."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The corpora of temporal dependency trees (TDT) and graphs (TDG)."""
+"""Load the corpora of temporal dependency trees (TDT) and graphs (TDG)."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Linked views of a list of cases. Each view shows what the choices in all the others leave."""
+"""Filter a list of cases in linked views, each by the choices made in the others."""
 
 from __future__ import annotations
 

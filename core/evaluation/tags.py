@@ -1,4 +1,4 @@
-"""A user's own categories of error. The store holds digests and offsets, and never any text."""
+"""Store a user's own categories of error, by digests and offsets, with no text."""
 
 from __future__ import annotations
 

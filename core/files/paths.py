@@ -1,4 +1,4 @@
-"""Where Timeloom keeps things on the user's machine."""
+"""Locate the folders in which Timeloom keeps a user's data and its cache."""
 
 import os
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""Readers and writers."""
+"""Read and write documents in every supported format."""

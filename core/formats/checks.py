@@ -1,4 +1,4 @@
-"""Checks on the links of a document that has been read, whatever its format."""
+"""Check the links of a document that has been read, whatever its format."""
 
 from __future__ import annotations
 

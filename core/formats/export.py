@@ -1,4 +1,4 @@
-"""What a writer returns, and the parts of writing that all formats share."""
+"""Define what a writer returns, and the steps that all writers share."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""XML, read with entities and network access off, and written so that offsets hold."""
+"""Read XML with entities and network access off, and write it so that offsets hold."""
 
 import re
 from collections.abc import Mapping

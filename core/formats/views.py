@@ -1,4 +1,4 @@
-"""The two formats that are for people to read: a table of events, and a page."""
+"""Write a document for people to read: as a CSV table of events, or an HTML page."""
 
 from timeloom.core.document import Document
 from timeloom.core.files.csv_writing import table_to_csv

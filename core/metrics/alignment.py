@@ -1,4 +1,4 @@
-"""Set gold and predicted mentions and pairs side by side."""
+"""Align predicted mentions and pairs with gold's."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Temporal awareness: links scored by what the other side entails (UzZaman and Allen 2011)."""
+"""Score temporal awareness: links that the other side entails (UzZaman and Allen 2011)."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Whether a confidence means what it says."""
+"""Measure the expected calibration error of confidences."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Scores as counts, which add up over documents."""
+"""Hold scores as counts, which add up over documents."""
 
 from __future__ import annotations
 

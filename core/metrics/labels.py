@@ -1,4 +1,4 @@
-"""Comparing a model with a corpus that is labelled in another scheme."""
+"""Convert relation labels between schemes, so that a model and a corpus can be compared."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Scores of events and time expressions, as TempEval-3 and i2b2 2012 define them."""
+"""Score events and time expressions, as TempEval-3 and i2b2 2012 define it."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Scores of pair labels. Each takes the pairs of ``alignment.align_pairs``."""
+"""Score the labels of the pairs that ``alignment.align_pairs`` gives."""
 
 from __future__ import annotations
 

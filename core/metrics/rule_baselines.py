@@ -1,4 +1,4 @@
-"""The two rules that a relation model must beat. Their labels are chosen on training data."""
+"""Fit and apply two rule baselines for relations, with labels chosen on training data."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""How far a score can be trusted: bootstrap intervals over documents, and McNemar's test."""
+"""Compute bootstrap intervals over documents, and McNemar's test."""
 
 from __future__ import annotations
 

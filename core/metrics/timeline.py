@@ -1,4 +1,4 @@
-"""A timeline against gold: the share of event pairs that it orders, and how many are right.
+"""Score a timeline by the share of gold's event pairs that it orders, and how many rightly.
 
 Two events are ordered when it is known which starts first, or that they start together. Every
 label but VAGUE says that much, so corpora with different labels are scored on one question.

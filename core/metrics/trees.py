@@ -1,4 +1,4 @@
-"""Scores of temporal dependency trees (Ross et al. 2020, section 4)."""
+"""Score temporal dependency trees (Ross et al. 2020, section 4)."""
 
 from __future__ import annotations
 

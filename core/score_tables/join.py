@@ -1,4 +1,4 @@
-"""A score table as documents: joined to a corpus for their text, or standing alone."""
+"""Turn a score table into documents, joined to a corpus for their text or standing alone."""
 
 from __future__ import annotations
 

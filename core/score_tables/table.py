@@ -1,4 +1,4 @@
-"""Reading and checking a table of pair scores."""
+"""Read and check a table of pair scores."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""The end-to-end event and relation model of Han, Zhou and Peng 2020."""
+"""Implement the end-to-end event and relation model of Han, Zhou and Peng 2020."""

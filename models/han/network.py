@@ -1,4 +1,4 @@
-"""Han et al. 2020, section 3.1: a BiLSTM over frozen BERT, then events and their relations."""
+"""Define Han et al. 2020's network (section 3.1): frozen BERT, a BiLSTM and two scorers."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Han et al.'s end-to-end baseline behind the scoring interface. It relates events only."""
+"""Score documents with Han et al.'s end-to-end baseline, which relates events only."""
 
 from __future__ import annotations
 

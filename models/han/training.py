@@ -1,4 +1,4 @@
-"""Training the event extractor and the relation module together, by c·L_E + L_R."""
+"""Train the event extractor and the relation module together, on c·L_E + L_R."""
 
 from __future__ import annotations
 

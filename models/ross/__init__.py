@@ -1,1 +1,1 @@
-"""The temporal dependency parsers of Ross, Cai and Min 2020."""
+"""Implement the temporal dependency parsers of Ross, Cai and Min 2020."""

@@ -1,4 +1,4 @@
-"""The shape of one of Ross et al.'s systems. A recipe sets it and a bundle stores it."""
+"""Configure one of Ross et al.'s systems. A recipe sets this and a bundle stores it."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""BERT-FT: the backbone reads each parent and child as a pair of pseudo-sentences (section 3.2)."""
+"""Score a parent and child as a pair of pseudo-sentences, as BERT-FT does (section 3.2)."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Word vectors with no context. Words are hashed, so a bundle holds no word of its corpus."""
+"""Embed words without context. They are hashed, so a bundle holds no word of its corpus."""
 
 from __future__ import annotations
 

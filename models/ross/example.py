@@ -1,4 +1,4 @@
-"""A document as a ranking problem: each event's candidate parents, and their features."""
+"""Pose a document as a ranking problem: each event's candidate parents, and their features."""
 
 from __future__ import annotations
 

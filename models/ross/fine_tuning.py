@@ -1,4 +1,4 @@
-"""Fine-tuning BERT-FT, in full or within a budget that a CPU can meet."""
+"""Fine-tune BERT-FT, in full or within a budget that a CPU can meet."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Zhang and Xue's ranker: a BiLSTM over random, GloVe or frozen BERT vectors (section 3.1)."""
+"""Rank parents with Zhang and Xue's BiLSTM, over random, GloVe or BERT vectors (section 3.1)."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The two rule baselines. Nothing here is learned."""
+"""Build trees by the two rule baselines. Nothing here is learned."""
 
 from __future__ import annotations
 

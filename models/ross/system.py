@@ -1,4 +1,4 @@
-"""Ross et al.'s parsers behind the scoring interface."""
+"""Score documents with Ross et al.'s parsers."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Training Ross et al.'s systems, and packing the rule baselines as bundles."""
+"""Train Ross et al.'s systems, and pack the rule baselines as bundles."""
 
 from __future__ import annotations
 

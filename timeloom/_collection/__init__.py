@@ -1,1 +1,1 @@
-"""Extraction over collections of any length."""
+"""Run a pipeline over collections of any length."""

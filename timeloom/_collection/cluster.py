@@ -1,4 +1,4 @@
-"""Workers on Ray, each of which loads the model once."""
+"""Run workers on Ray, each of which loads the model once."""
 
 from __future__ import annotations
 

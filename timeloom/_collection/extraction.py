@@ -1,4 +1,4 @@
-"""A stream of documents through the workers and into the output, in input order."""
+"""Pass a stream of documents through the workers and into the output, in input order."""
 
 from __future__ import annotations
 

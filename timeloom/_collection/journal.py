@@ -1,4 +1,4 @@
-"""What an unfinished run has done, kept beside its output until it ends."""
+"""Record what an unfinished run has done, beside its output, so that it can resume."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The work on one batch of documents, the same in this process and on a cluster."""
+"""Score and decode one batch of documents, in this process or on a cluster."""
 
 from __future__ import annotations
 

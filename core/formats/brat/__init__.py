@@ -1,1 +1,1 @@
-"""brat standoff: a text file, and its annotation in a second file."""
+"""Read and write brat standoff: a text file, and its annotation in a second file."""

@@ -1,4 +1,4 @@
-"""brat standoff to a document.
+"""Read brat standoff as a document.
 
 Every span is a mention and every arc a relation, temporal or not. A mention made by an E line has
 that line's id, and the T line's id as ``extra["trigger"]``.

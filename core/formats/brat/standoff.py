@@ -1,4 +1,4 @@
-"""The lines of an ``.ann`` file, parsed and checked against the text."""
+"""Parse the lines of an ``.ann`` file, and check them against the text."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A document as brat standoff. What came from brat keeps its ids, sets, attributes and notes."""
+"""Write brat standoff. What came from brat keeps its ids, sets, attributes and notes."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""The XML of the i2b2 2012 challenge on temporal relations in clinical notes."""
+"""Read and write the XML of the i2b2 2012 challenge on clinical temporal relations."""

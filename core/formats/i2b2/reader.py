@@ -1,4 +1,4 @@
-"""An i2b2 2012 record to a document, with its fine link types merged into three."""
+"""Read an i2b2 2012 record, merging its fine link types into three."""
 
 from __future__ import annotations
 

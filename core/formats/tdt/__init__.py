@@ -1,1 +1,1 @@
-"""Temporal dependency trees and graphs, in the layout of Zhang and Xue 2019."""
+"""Read and write temporal dependency trees and graphs, as Zhang and Xue 2019 lay them out."""

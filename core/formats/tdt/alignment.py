@@ -1,4 +1,4 @@
-"""Placing the nodes of a TimeBank tree, whose file has no text, on TimeML mentions.
+"""Align the nodes of a TimeBank tree, whose file has no text, with TimeML mentions.
 
 A node counts sentences and tokens in the original TimeBank, where tokens part at spaces and at
 tags. The cleaned files have neither its sentence tags nor its name tags, so both counts drift. Two

@@ -1,4 +1,4 @@
-"""The lines of a TDT or TDG file, parsed but not yet joined to a text."""
+"""Parse the lines of a TDT or TDG file, without joining them to a text."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Tokenised sentences, in Penn Treebank spelling or not, back to ordinary text."""
+"""Turn tokenised sentences, in Penn Treebank spelling or not, back into ordinary text."""
 
 import re
 from collections.abc import Collection, Sequence

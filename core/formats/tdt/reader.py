@@ -1,4 +1,4 @@
-"""A TDT or TDG listing that has its sentences, to a document."""
+"""Read a TDT or TDG listing that has its sentences as a document."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A document's tree in the TDT layout, with its sentences."""
+"""Write a document's tree in the TDT layout, with its sentences."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""TimeML 1.2.1, as TempEval-3 lays it out."""
+"""Read and write TimeML 1.2.1, as TempEval-3 lays it out."""

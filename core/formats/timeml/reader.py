@@ -1,4 +1,4 @@
-"""TimeML to a document.
+"""Read TimeML as a document.
 
 Attributes that a mention or relation has no field for become its ``extra`` keys. Signals, SLINKs,
 ALINKs and the header go under the document's ``extra["timeml"]``, for the writer to put back.

@@ -1,4 +1,4 @@
-"""The values that the TempEval-3 schema allows, as patterns."""
+"""List the values that the TempEval-3 schema allows, as patterns."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A document as TimeML that validates against the TempEval-3 schema."""
+"""Write a document as TimeML that validates against the TempEval-3 schema."""
 
 from __future__ import annotations
 
