@@ -22,16 +22,28 @@ BROWSER = {
     *("CSS", "DOMParser", "Element", "HTMLElement", "Node", "NodeFilter", "Path2D"),
     *("IntersectionObserver", "MutationObserver", "ResizeObserver"),
 }
-_DECLARED = re.compile(r"^(?:async function|function\*?|class|const|let) ([\w$]+)", re.MULTILINE)
-_RULES = ("--rules-include=no-undef", "--rules-exclude=no-window,no-window-prefix")
+_DECLARATION = re.compile(r"^(?:async function|function\*?|class|const|let) ([\w$]+)(.*)", re.M)
+_RULES = (
+    "--rules-include=no-undef",
+    "--rules-exclude=no-window,no-window-prefix",
+)
+
+
+def declared_in(source: str) -> set[str]:
+    """Find the top-level names, with all those of ``const a = 1, b = 2;``."""
+    return {
+        name
+        for first, rest in _DECLARATION.findall(source)
+        for name in (first, *re.findall(r", ([\w$]+) = ", rest if rest.startswith(" =") else ""))
+    }
 
 
 def as_module(path: Path, sources: dict[Path, str]) -> str:
     """Import the outside names that a script uses, and export its own that others use."""
     own, others = sources[path], [other for other in sources if other != path]
-    declared = set(_DECLARED.findall(own))
+    declared = declared_in(own)
     offered = BROWSER.union(
-        *(_DECLARED.findall(sources[o]) for o in others if o.parent in (path.parent, SHARED))
+        *(declared_in(sources[o]) for o in others if o.parent in (path.parent, SHARED))
     )
     used = set(re.findall(r"[\w$]+", own)) & offered - declared
     shared = declared & {word for o in others for word in re.findall(r"[\w$]+", sources[o])}

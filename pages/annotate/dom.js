@@ -34,7 +34,9 @@ function note(name, value) {
   notes.set(name, value);
   try {
     sessionStorage.setItem(name, JSON.stringify(value));
-  } catch {}
+  } catch {
+    // Storage may be full or forbidden, and the note still lasts until the page is left.
+  }
 }
 
 function recall(name) {

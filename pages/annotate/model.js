@@ -114,7 +114,7 @@ class Model {
     else this.judge(edit);
   }
 
-  describe({ op, mention, ...given }) {
+  describe({ op: _op, mention, ...given }) {
     const item = this.mention(mention) ?? {};
     if (given.source) given.value = given.source === DCT ? this.view.date : this.anywhere(given.source)?.value;
     if (item.kind === "event" && "value" in given) Object.assign(item, { ownDate: Boolean(given.value), source: null });

@@ -15,7 +15,6 @@ function dayLabel(date) {
 const monthStart = (index) => new Date(0).setUTCFullYear(Math.floor(index / 12), ((index % 12) + 12) % 12, 1);
 
 // Gives at most `count` marks, each [time, label].
-// deno-lint-ignore no-unused-vars -- timeline.js, which is joined to this file, uses it
 function axisMarks(start, end, count) {
   const least = (end - start) / count, marks = [];
   const step = FIXED_STEPS.find((length) => length >= least);

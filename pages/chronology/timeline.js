@@ -15,7 +15,6 @@ function button(text, onclick, label = text) {
   return Object.assign(element("button", "", text), { type: "button", onclick, ariaLabel: label, title: label });
 }
 
-// deno-lint-ignore no-unused-vars -- entry_list.js, which is joined to this file, uses it
 class ScaledTimeline {
   constructor(frame, onSelect) {
     this.nodes = [];
