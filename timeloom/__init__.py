@@ -11,6 +11,7 @@ from pathlib import Path as _Path
 if not (_Path(__file__).parent / "core").is_dir():
     __path__.append(str(_Path(__file__).parent.parent))
 
+from timeloom._chronology import chronology
 from timeloom._files import read, write
 from timeloom._pipeline import Pipeline, load
 from timeloom.core.constraints.settings import Constraint
@@ -23,6 +24,7 @@ __all__ = [
     "Document",
     "Pipeline",
     "TimeloomError",
+    "chronology",
     "constrain",
     "evaluate",
     "load",

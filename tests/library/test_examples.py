@@ -23,7 +23,7 @@ def loaded_already(news, monkeypatch, tmp_path):
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_the_examples_in_the_reference():
-    import timeloom._spacy  # noqa: F401  (an installed copy's entry point does this)
+    import timeloom._spacy
 
     page = (ROOT / "docs" / "api.md").read_text("utf-8")
     names = {}
