@@ -26,7 +26,7 @@ _TYPE_WEIGHTS = {
     "I_ACTION": -0.2,
     "ASPECTUAL": -0.2,
 }
-_SPEECH = word_set("said says say saying told tells tell according added reported")
+_SPEECH = word_set("said says say saying told tells tell according added reported updated posted")
 _COMFORTABLE = 170  # characters
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -18,6 +19,7 @@ from timeloom.core.chronology.pair_scores import PairScorer
 from timeloom.core.chronology.sources import SourceMention
 from timeloom.core.document import Assertion, Document
 from timeloom.core.relations.disjoint_sets import DisjointSets
+from timeloom.core.times.calendar import value_seconds
 
 # Two sources may put one event this far apart, in seconds, and still mean the same.
 _SLIP = 10 * 86400
@@ -25,6 +27,9 @@ _SLIP = 10 * 86400
 _NEAR_PENALTY, _FAR_PENALTY = 0.5, 6.0
 # The head has seen no long text, where the same word on another page is seldom the same event.
 _DISTANCE_PENALTY = 1.5
+# A story names about this many days. In a text that names more, two mentions are less often one
+# event, so their odds fall in proportion unless their own dates agree.
+_STORY_DAYS = 4
 _COMPARED_DATES = 12
 _PHASE = re.compile(r"beg[aiu]n|start|commenc|continu|resum|ke(?:ep|pt)|finish|stop|ceas", re.I)
 
@@ -56,6 +61,9 @@ class _Facts:
         self._trust = np.array([trust(mention.date) for mention in mentions]) * dated
         self._firm = np.array([is_firm(mention.date) for mention in mentions]) & dated
         self._document, self._passage = table.document, table.passage
+        documents = {id(it.document): it.document for it in mentions}
+        breadths = {key: _breadth(document) for key, document in documents.items()}
+        self._breadth = np.array([breadths[id(it.document)] for it in mentions])
         # What did not happen is not what did, and a relative's illness is not the patient's.
         self._kind = np.array(
             [
@@ -68,7 +76,10 @@ class _Facts:
     def penalties(self, first: Ints, second: Ints) -> Floats:
         gaps, together = self._gaps(first, second), self._document[first] == self._document[second]
         conflict = np.where(together | (gaps > _SLIP), _FAR_PENALTY, _NEAR_PENALTY) * (gaps >= 0)
-        penalties = conflict * self._trust[first] * self._trust[second]
+        trusted = self._trust[first] * self._trust[second]
+        agreement = trusted * (gaps < 0) * np.where(together, 0.5, 1)
+        penalties = conflict * trusted
+        penalties += (self._breadth[first] + self._breadth[second]) * (1 - agreement)
         penalties += _DISTANCE_PENALTY * (
             together & (self._passage[first] != self._passage[second])
         )
@@ -96,6 +107,11 @@ class _Facts:
         """The seconds between two dates, negative where they overlap."""
         start = np.maximum(self._start[first], self._start[second])
         return np.asarray(start - np.minimum(self._end[first], self._end[second]))
+
+
+def _breadth(document: Document) -> float:
+    days = {(time.value or "")[:10] for time in document.times if value_seconds(time.value)}
+    return 0.75 * math.log(max(len(days) / _STORY_DAYS, 1))
 
 
 def _phases(mentions: Sequence[SourceMention]) -> Iterator[tuple[int, int]]:
