@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from timeloom.core.dating.candidates import Offer, offers
+from timeloom.core.dating.candidates import Offer, offer_to, offers
 from timeloom.core.dating.event_date import DateBasis, EventDate, date_of, with_date
 from timeloom.core.document import Assertion, Document, Mention
 from timeloom.core.scores import DateScores
@@ -43,7 +43,11 @@ def _date(
     event: Mention, scores: DateScores, offered: Mapping[str, Offer], wording: _Wording
 ) -> EventDate:
     ranked = sorted(zip(scores.probabilities, scores.times, strict=True), reverse=True)
-    chances = [(offered[time], chance) for chance, time in ranked if time in offered]
+    chances = [
+        (offer_to(wording.document, event, offered[time]), chance)
+        for chance, time in ranked
+        if time in offered
+    ]
     if (best := _likeliest(chances)) is None:
         return EventDate()
     (value, end), sources, confidence = best
@@ -97,12 +101,12 @@ class _Wording:
     """Tells how a time stands to an event in the text."""
 
     def __init__(self, document: Document) -> None:
-        self._document, self._text = document, plain(document.text)
+        self.document, self._text = document, plain(document.text)
         self._entries = [(b.start, b.end) for b in document.blocks if b.kind in _ENTRIES]
 
     def states(self, event: Mention, source: str) -> bool:
         """Whether the time is in the event's own clause, or heads its entry, or is in its row."""
-        if (time := self._document.by_id.get(source)) is None:
+        if (time := self.document.by_id.get(source)) is None:
             return False
         first, last = sorted((event, time), key=lambda mention: mention.start)
         if self._entries:
@@ -110,11 +114,11 @@ class _Wording:
             within = start <= first.start and last.end <= end
             if within and not any(map(str.isalpha, self._text[start : time.start])):
                 return True
-        sentences = self._document.sentences
+        sentences = self.document.sentences
         if sentence_index(sentences, first.start) != sentence_index(sentences, last.start):
             return False
         return not _NEW_CLAUSE.search(_ASIDE.sub("", self._text[first.end : last.start]))
 
     def follows_since(self, source: str) -> bool:
-        start = self._document.by_id[source].start
+        start = self.document.by_id[source].start
         return bool(_SINCE.search(self._text[max(start - 30, 0) : start]))

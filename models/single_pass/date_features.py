@@ -192,7 +192,7 @@ class DateFeatures:
 def _identity(document: Document, offer: Offer | None) -> object:
     """Equal for times that give the same date."""
     if offer is None or offer.value:
-        return offer and offer[1:]
+        return offer and (offer.value, offer.end)
     return str(document.by_id[offer.source].extra.get("relative", offer.source))
 
 

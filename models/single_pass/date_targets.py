@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from timeloom.core.candidates import in_text_order
-from timeloom.core.dating.candidates import Offer, calendar_part
+from timeloom.core.dating.candidates import Offer, calendar_part, offer_to
 from timeloom.core.dating.event_date import EventDate, date_of
 from timeloom.core.document import DCT, Document
 from timeloom.core.times.calendar import value_seconds
@@ -34,7 +34,8 @@ def date_targets(gold: Document, document: Document, choices: DateChoices) -> Da
     right = np.zeros(choices.times.rows.shape, dtype=bool)
     judged = np.zeros(len(right), dtype=bool)
     for place, (row, slots) in enumerate(zip(choices.events, choices.times.rows, strict=True)):
-        offered = [choices.offers[slot] for slot in slots[slots >= 0]]
+        found = (choices.offers[slot] for slot in slots[slots >= 0])
+        offered = [offer and offer_to(document, mentions[row], offer) for offer in found]
         event = gold.by_id.get(mentions[row].id)
         if event and (date := date_of(event)):
             right[place, : len(offered)], judged[place] = _matching(date, offered), True

@@ -78,3 +78,11 @@ def test_a_person_who_finds_no_date_is_not_overruled():
     judged = with_date(document.events[0], EventDate(basis=DateBasis.PERSON))
     document = replace(document, mentions=(judged, *document.times))
     assert dated(document, "fell", t1=0.99).value is None
+
+
+def test_a_birth_a_death_and_what_ends_a_range_take_one_end_of_it():
+    document = story("Ann Lee ({1842}–{1919}) was [born] in Cork and [died] in Perth.")
+    born, died = (dated(document, event, t1=0.9) for event in ("born", "died"))
+    assert [(date.value, date.end) for date in (born, died)] == [("1842", None), ("1919", None)]
+    document = story("It rusted from {1967} to {1983}, when a club [rescued] it.")
+    assert dated(document, "rescued", t2=0.9) == EventDate("1983", None, "stated", "t2", 0.9)
