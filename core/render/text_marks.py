@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from timeloom.core.document import Kind, Mention
+from timeloom.core.render.date_axis import UNDATED, standing
 from timeloom.core.render.palette import type_colour
 from timeloom.core.timeline.date_words import basis_words, is_someone_elses, is_stated
 from timeloom.core.timeline.phrases import in_words
@@ -40,12 +41,13 @@ def _mark(timeline: Timeline, mention: Mention) -> TextMark:
         title = value_label(mention.value) if mention.value else in_words(mention.type)
         return TextMark(mention.id, mention.text, title, "time", type_colour("TIME"))
     document, date = timeline.document, timeline.date(mention.id)
-    when = timeline.bounds(mention.id).when if date.basis else "no date"
+    dated = standing(timeline, mention.id) != UNDATED
+    when = timeline.bounds(mention.id).when if dated else UNDATED
     title = " \u00b7 ".join(
         filter(None, (in_words(mention.type), when, basis_words(document, date)))
     )
     classes = ["event", mention.status.value]
-    classes += ["stated" if is_stated(date) else "inferred"] * bool(date.basis)
+    classes += ["stated" if is_stated(date) else "inferred"] * dated
     classes += ["other"] * is_someone_elses(mention)
     colour = type_colour(mention.type)
     return TextMark(mention.id, mention.text, title, " ".join(classes), colour, date.source)
