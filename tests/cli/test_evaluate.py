@@ -61,6 +61,7 @@ def test_rules_take_their_labels_from_the_training_split(evaluate):
 
 def test_gold_time_values_are_not_handed_to_the_model(evaluate, tmp_path):
     moved = replace(GOLD, date="2024-06-14")
+    scripted_bundle(tmp_path / "model", moved)
     (tmp_path / "notes" / "dev" / "a.json").write_text(json.dumps(moved.to_dict()))
     given = json.loads(evaluate("--json", "--mentions", "gold").out)["gold"]
     assert counts(given["times.value"]["baseline"]) == (0, 1, 1)

@@ -35,7 +35,7 @@ def pair_scores(document, answers):
     return Scores(bare, PairScores(NEWS, tuple(answers), np.array(rows)))
 
 
-def scripted_bundle(folder, **config):
+def scripted_bundle(folder, gold=GOLD, **config):
     """From raw text it misses "failed", invents "pumps" and mistypes "said"."""
     types = ["OCCURRENCE", "STATE"]
     bundle = write_config(folder, {"architecture": "none", "event_types": types, **config})
@@ -43,8 +43,8 @@ def scripted_bundle(folder, **config):
     found += [mention("said", type="STATE"), mention("Sunday", Kind.TIME)]
     answers = {pair: label for pair, label in ANSWERS.items() if "failed" not in pair}
     raw = pair_scores(annotated(mentions=sorted(found, key=lambda item: item.start)), answers)
-    store_scores(cached_path(bundle.fingerprint, GOLD, False), raw)
-    in_order = replace(GOLD, mentions=tuple(sorted(GOLD.mentions, key=lambda item: item.start)))
+    store_scores(cached_path(bundle.fingerprint, gold, False), raw)
+    in_order = replace(gold, mentions=tuple(sorted(gold.mentions, key=lambda item: item.start)))
     store_scores(
         cached_path(bundle.fingerprint, blind(in_order), True), pair_scores(in_order, ANSWERS)
     )
