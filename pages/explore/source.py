@@ -8,7 +8,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from timeloom.core.bundle import available_bundles, text_digest
+from timeloom.core.bundle import text_digest
 from timeloom.core.corpora.samples import Sample, samples
 from timeloom.core.document import Document
 from timeloom.core.formats.read import UPLOAD_TYPES
@@ -56,8 +56,8 @@ def _sample() -> Sample:
 def _choose_origin(origin: str) -> None:
     """A model that came with a sample goes with it, and returns with it."""
     leaving, picked = session.choice("origin", ORIGINS[0]) == "sample", session.choice("sample", "")
-    usual, own = next(iter(available_bundles())), _sample().model
-    if picked and own != usual and own in available_bundles():
+    usual, own = next(iter(session.models())), _sample().model
+    if picked and own != usual and own in session.models():
         if leaving and session.current_model() == own:
             session.choose_model(usual)
         elif origin == "sample":
@@ -67,7 +67,7 @@ def _choose_origin(origin: str) -> None:
 
 def _name_the_model(owner: str, offers: DeltaGenerator) -> None:
     """Say so when a new text gets the last one's model, unless that is the usual one."""
-    model, usual = session.current_model(), next(iter(available_bundles()))
+    model, usual = session.current_model(), next(iter(session.models()))
     last_owner, last_model, inherited = st.session_state.get("explore.read", (None, None, False))
     inherited = model == last_model and (inherited or last_owner not in (owner, NO_TEXT))
     st.session_state["explore.read"] = owner, model, inherited

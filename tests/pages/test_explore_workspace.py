@@ -13,6 +13,7 @@ from tests.pages.test_explore_and_compare import (  # noqa: F401  (two are fixtu
     turn_to,
     visit,
 )
+from timeloom.core.bundle import available_bundles
 from timeloom.pages.explore.uploads import UploadedFile, Uploads
 
 OTHER = "She coughed and rested."
@@ -82,11 +83,8 @@ def test_a_new_text_does_not_silently_inherit_the_model():
 
 
 def test_a_samples_model_stays_with_the_sample(monkeypatch):
-    from timeloom.core.bundle import available_bundles
-
     known = {**available_bundles(), "clinical": available_bundles()["ward"]}
-    for module in ("explore.source", "state.session", "widgets.sample_picker", "widgets.sidebar"):
-        monkeypatch.setattr(f"timeloom.pages.{module}.available_bundles", lambda: known)
+    monkeypatch.setattr("timeloom.pages.state.session.available_bundles", lambda: known)
     app = run(visit().selectbox(key="picker.sample").set_value("pneumonia"))
     assert result(app).bundle.name == "ward"
     assert result(paste(app, STORY)).bundle.name != "ward"
