@@ -80,7 +80,8 @@ def _likeliest(
         for date in _containing(offer):
             support[date] += chance
             sources[date].append(offer.source)
-    likely = [date for date, chance in support.items() if chance >= MIN_CONFIDENCE]
+    bar = max(MIN_CONFIDENCE, sum(chance for _, chance in chances) / 2)
+    likely = [date for date, chance in support.items() if chance >= bar]
     if not likely:
         return None
     finest = max(likely, key=lambda date: (date[1] is not None, len(date[0] or "")))
