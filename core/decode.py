@@ -96,7 +96,7 @@ def resolve(scores: Scores, settings: Settings) -> Document:
         view = clean_view(scores.document)
         document = resolve_times(decide_assertions(view.document), *options)
         if scores.dates:
-            document = date_events(document, scores.dates)
+            document = date_events(document, scores.dates, scores.date_calibration)
         scores.resolved[options] = view.restore(document)
     return scores.resolved[options]
 

@@ -37,6 +37,7 @@ def dump_scores(scores: Scores) -> bytes:
         arrays["tree"] = np.concatenate([empty, *(node.probabilities for node in scores.tree)])
     if scores.dates is not None:
         head["dates"] = [astuple(item) for item in scores.dates]
+        head["date_calibration"] = scores.date_calibration
     buffer = io.BytesIO()
     np.savez(buffer, head=np.frombuffer(json.dumps(head).encode(), dtype=np.uint8), **arrays)
     return buffer.getvalue()
@@ -69,7 +70,10 @@ def load_scores(file: Path | BinaryIO, document: Document) -> Scores:
     dates = None
     if "dates" in head:
         dates = tuple(DateScores(name, tuple(a), tuple(b)) for name, a, b in head["dates"])
-    return Scores(bare, tables.get("pairs"), tree, tables.get("starts"), dates)
+    temperature, shift = head.get("date_calibration", Scores.date_calibration)
+    return Scores(
+        bare, tables.get("pairs"), tree, tables.get("starts"), dates, (temperature, shift)
+    )
 
 
 def cached_path(fingerprint: str, document: Document, keep_mentions: bool) -> Path:
@@ -102,7 +106,7 @@ def _code_digest() -> str:
     folders = (
         "core/text",
         "core/times",
-        "core/dating",
+        "core/dating/candidates.py",
         "core/candidates.py",
         "core/clean_view.py",
         "core/section_titles.py",

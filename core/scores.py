@@ -29,7 +29,7 @@ class NodeScores:
 
 @dataclass(frozen=True)
 class DateScores:
-    """The chance that each time, or DCT, dates an event. What is left is the chance of no date."""
+    """The head's probability that each time, or DCT, dates an event. The rest is for no date."""
 
     event: str
     times: tuple[str, ...]
@@ -45,4 +45,5 @@ class Scores:
     tree: tuple[NodeScores, ...] | None = None  # in text order; None if the model has no parser
     starts: PairScores | None = None  # which event starts first, in ``algebra.MATRES``
     dates: tuple[DateScores, ...] | None = None  # None if the model has no dating head
+    date_calibration: tuple[float, float] = (1.0, 0.0)  # temperature and shift of a date's log odds
     resolved: dict[object, Document] = field(default_factory=dict, init=False, repr=False)

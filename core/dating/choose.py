@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,8 +15,10 @@ from timeloom.core.scores import DateScores
 from timeloom.core.text.blocks import BlockKind
 from timeloom.core.text.sentences import plain, sentence_index
 
-# A wrong date is worse than none, so a date must be likelier than all other answers together.
-MIN_CONFIDENCE = 0.5
+# A date must outweigh all other dates together, and have this much of the head's probability.
+# The head says "no date" too readily. On the dev texts, this keeps wrong dates under 7%.
+MIN_SUPPORT = 0.2
+LEAST_DOUBT = 1e-4  # probabilities are stored to four places
 
 _ENTRIES = (BlockKind.LIST_ITEM, BlockKind.TABLE_ROW, BlockKind.FIELD)
 _NEW_CLAUSE = re.compile(
@@ -26,12 +29,14 @@ _SINCE = re.compile(r"\bsince\s+(?:\w+\s+){0,2}\Z", re.IGNORECASE)
 _COARSER = re.compile(r"(((?:BC)?\d{4})(?:-\d\d)?)(?:(-\d\d)(?:T.*)?)?", re.ASCII)
 
 
-def date_events(document: Document, scores: Sequence[DateScores]) -> Document:
+def date_events(
+    document: Document, scores: Sequence[DateScores], calibration: tuple[float, float] = (1.0, 0.0)
+) -> Document:
     """Put a date, or the lack of one, on each scored event. A person's date stands."""
     offered, wording = offers(document), _Wording(document)
     by_event = {item.event: item for item in scores}
     mentions = tuple(
-        with_date(item, _date(item, by_event[item.id], offered, wording))
+        with_date(item, _date(item, by_event[item.id], offered, wording, calibration))
         if item.id in by_event and (date_of(item) or EventDate()).basis is not DateBasis.PERSON
         else item
         for item in document.mentions
@@ -40,7 +45,11 @@ def date_events(document: Document, scores: Sequence[DateScores]) -> Document:
 
 
 def _date(
-    event: Mention, scores: DateScores, offered: Mapping[str, Offer], wording: _Wording
+    event: Mention,
+    scores: DateScores,
+    offered: Mapping[str, Offer],
+    wording: _Wording,
+    calibration: tuple[float, float],
 ) -> EventDate:
     ranked = sorted(zip(scores.probabilities, scores.times, strict=True), reverse=True)
     chances = [
@@ -50,7 +59,7 @@ def _date(
     ]
     if (best := _likeliest(chances)) is None:
         return EventDate()
-    (value, end), sources, confidence = best
+    (value, end), sources, support = best
     # Of the times that give this date, one in the event's own clause explains it best.
     own = next((name for name in sources if wording.states(event, name)), None)
     if event.status is Assertion.HYPOTHETICAL and own is None:
@@ -60,7 +69,7 @@ def _date(
         end,
         DateBasis.STATED if own else DateBasis.INFERRED,
         own or sources[0],
-        round(confidence, 3),
+        _calibrated(support, *calibration),
         open_ended=own is not None and end is None and wording.follows_since(own),
     )
 
@@ -72,20 +81,25 @@ def _likeliest(
 
     Times with one value add up, and a clock time also speaks for its day, month and year.
     """
+    bar = max(MIN_SUPPORT, sum(chance for _, chance in chances) / 2)
     support: dict[tuple[str | None, str | None], float] = defaultdict(float)
     sources = defaultdict(list)
     for offer, chance in chances:
-        if offer.value is None and chance >= MIN_CONFIDENCE:
+        if offer.value is None and chance >= bar:
             return (None, None), [offer.source], chance
         for date in _containing(offer):
             support[date] += chance
             sources[date].append(offer.source)
-    bar = max(MIN_CONFIDENCE, sum(chance for _, chance in chances) / 2)
-    likely = [date for date, chance in support.items() if chance >= bar]
+    likely = [date for date, chance in support.items() if chance > bar]
     if not likely:
         return None
     finest = max(likely, key=lambda date: (date[1] is not None, len(date[0] or "")))
     return finest, sources[finest], min(support[finest], 1.0)
+
+
+def _calibrated(support: float, temperature: float, shift: float) -> float:
+    odds = (support / max(1 - support, LEAST_DOUBT)) ** (1 / temperature) * math.exp(shift)
+    return round(odds / (1 + odds), 3)
 
 
 def _containing(offer: Offer) -> Iterator[tuple[str | None, str | None]]:

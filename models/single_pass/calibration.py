@@ -12,21 +12,16 @@ _FEWEST_TO_FIT = 50
 
 
 def fit_scaling(logits: Tensor, gold: Tensor, shifted: int | None = None) -> tuple[float, float]:
-    """The likeliest temperature for [item, label] logits, and shift of the label ``shifted``.
-
-    ``gold`` is each item's label, or else a mask [item, label] of the labels that are right.
-    """
+    """The likeliest temperature for [item, label] logits, and shift of the label ``shifted``."""
     if len(gold) < _FEWEST_TO_FIT:
         return 1.0, 0.0
     # The optimiser's steps are too small for single precision to see.
     logits, column = logits.double(), torch.zeros(logits.shape[1], dtype=torch.double)
-    right = gold if gold.ndim == 2 else functional.one_hot(gold, logits.shape[1]).bool()
     if shifted is not None:
         column[shifted] = 1
 
     def loss(point: np.typing.NDArray[np.float64]) -> float:
-        chances = (logits / point[0] + point[1] * column).log_softmax(1)
-        return -float(chances.masked_fill(~right, float("-inf")).logsumexp(1).mean())
+        return functional.cross_entropy(logits / point[0] + point[1] * column, gold).item()
 
     best = minimize(loss, np.array([1.0, 0.0]), bounds=[(0.3, 10), (-2, 2)]).x
     return round(float(best[0]), 3), round(float(best[1]), 3)

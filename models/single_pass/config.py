@@ -20,7 +20,7 @@ class Calibration(BaseModel):
     tree: float = 1.0
     vague: float = 0.0
     dates: float = 1.0
-    undated: float = 0.0  # added to the logit of "no date"
+    dated: float = 0.0  # added to the log odds of a chosen date
 
 
 class ModelConfig(BaseModel):

@@ -98,17 +98,16 @@ class SinglePass:
             self._parse(tagged, graph) if config.parser else None,
             order if config.start_order else None,
             self._date(document, tagged, graph) if config.dating_members else None,
+            (config.calibration.dates, config.calibration.dated),
         )
 
     def _date(self, document: Document, tagged: Tagged, graph: Graph) -> tuple[DateScores, ...]:
         resolved = resolve_times(replace(document, mentions=tuple(tagged.mentions)))
         nets = [(net, net.project(tagged.vectors)) for net in self.heads.dating_nets()]
-        names, calibration, found = list(graph.rows), self.config.calibration, []
+        names, found = list(graph.rows), []
         for choices in list_date_choices(resolved, graph):
             section = dating_input(choices, graph, tagged.word_attention, self.device)
             logits = torch.stack([net(rows, section)[-1] for net, rows in nets]).mean(0).cpu()
-            logits /= calibration.dates
-            logits[:, 0] += calibration.undated
             table = _softmax(logits).round(4)
             for event, rows, chances in zip(choices.events, choices.times.rows, table, strict=True):
                 kept = 1 + np.flatnonzero(chances[1:])

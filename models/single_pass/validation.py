@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
+from timeloom.core.dating.choose import LEAST_DOUBT, MIN_SUPPORT
 from timeloom.core.relations.algebra import LABEL_SETS, MATRES, VAGUE
 from timeloom.models.single_pass.calibration import fit_scaling
 from timeloom.models.single_pass.config import Calibration
+from timeloom.models.single_pass.date_targets import DateTargets
 from timeloom.models.single_pass.examples import UNLABELLED, Example
 from timeloom.models.single_pass.graph import between_events
 from timeloom.models.single_pass.heads import tagged_spans
@@ -27,7 +29,7 @@ class Validation:
         self._labels = LABEL_SETS[network.config.labels].labels
         self._rows: dict[str, list[tuple[Tensor, Tensor]]] = defaultdict(list)
         self._spans = np.zeros((2, 2))  # [kind]: twice the matches, and the spans of both sides
-        self._dates: list[tuple[Tensor, Tensor]] = []
+        self._dates: list[tuple[float, bool, bool]] = []
         for example in examples:
             with torch.no_grad():
                 output = network(example)
@@ -47,8 +49,7 @@ class Validation:
             if output.tree is not None:
                 self._add("event parents", output.tree.mean(0), example.parents)
             for logits, section in zip(output.dates, example.dates, strict=True):
-                right, judged = map(torch.from_numpy, (section.right, section.judged))
-                self._dates += zip(logits[:, -1].mean(0).cpu()[judged], right[judged], strict=True)
+                self._dates += _best_dates(logits[:, -1].mean(0).cpu(), section)
 
     def figures(self) -> dict[str, float]:
         names = ("event F1", "time F1")
@@ -66,8 +67,8 @@ class Validation:
             found["orders given"] = (said >= 0).float().mean().item()
             found["orders right"] = ((said == gold).sum() / (said >= 0).sum().clamp(1)).item()
         if self._dates:
-            logits, right = self._date_table()
-            found["dates"] = right[torch.arange(len(right)), logits.argmax(1)].float().mean().item()
+            right = [hit if support > MIN_SUPPORT else none for support, hit, none in self._dates]
+            found["dates"] = sum(right) / len(right)
         return found
 
     def calibration(self, old: Calibration) -> Calibration:
@@ -79,15 +80,11 @@ class Validation:
         for name, task in (("starts", "starts"), ("tree", "event parents")):
             if task in self._rows:
                 fitted[name] = fit_scaling(*self._table(task))[0]
-        if self._dates:
-            logits, right = self._date_table()
-            right[:, 0] |= ~right.any(1)  # where every candidate is wrong, no date is best
-            fitted["dates"], fitted["undated"] = fit_scaling(logits, right, 0)
+        if given := [(support, hit) for support, hit, _ in self._dates if support > MIN_SUPPORT]:
+            support, hit = torch.tensor(given).T
+            odds = torch.stack([torch.zeros_like(support), support.logit(LEAST_DOUBT)], 1)
+            fitted["dates"], fitted["dated"] = fit_scaling(odds, hit.long(), 1)
         return old.model_copy(update=fitted)
-
-    def _date_table(self) -> tuple[Tensor, Tensor]:
-        logits, right = map(list, zip(*self._dates, strict=True))
-        return pad_sequence(logits, True, -1e4), pad_sequence(right, True)
 
     def _add(self, task: str, logits: Tensor, gold: Indices) -> None:
         if (known := gold != UNLABELLED).any():
@@ -96,3 +93,12 @@ class Validation:
     def _table(self, task: str) -> tuple[Tensor, Tensor]:
         logits, gold = zip(*self._rows[task], strict=True)
         return torch.cat(logits), torch.cat(gold)
+
+
+def _best_dates(logits: Tensor, section: DateTargets) -> Iterator[tuple[float, bool, bool]]:
+    """For each judged event: its best date's support, if that is right, and if no date is."""
+    rows = zip(logits.softmax(1).numpy(), section.choices.values, section.right, strict=True)
+    for chances, values, right in compress(rows, section.judged):
+        support = (values[:, None] == values) @ chances
+        support[0] = 0
+        yield float(support.max()), bool(right[support.argmax()]), bool(right[0])

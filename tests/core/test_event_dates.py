@@ -34,7 +34,7 @@ def test_times_with_one_value_add_up_and_the_one_in_the_clause_is_cited():
 
 
 def test_an_unlikely_date_is_no_date():
-    assert dated(story("It [flooded] before {2020}."), "flooded", t1=0.45) == EventDate()
+    assert dated(story("It [flooded] before {2020}."), "flooded", t1=0.15) == EventDate()
 
 
 def test_doubt_between_two_days_leaves_their_month():
@@ -86,3 +86,9 @@ def test_a_birth_a_death_and_what_ends_a_range_take_one_end_of_it():
     assert [(date.value, date.end) for date in (born, died)] == [("1842", None), ("1919", None)]
     document = story("It rusted from {1967} to {1983}, when a club [rescued] it.")
     assert dated(document, "rescued", t2=0.9) == EventDate("1983", None, "stated", "t2", 0.9)
+
+
+def test_the_confidence_is_calibrated_after_the_choice():
+    scores = [DateScores("fell", ("t1",), (0.9,))]
+    (event,) = date_events(story("It [fell] in {2020}."), scores, (2.0, 0.0)).events
+    assert date_of(event).confidence == 0.75
