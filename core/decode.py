@@ -81,6 +81,23 @@ def decode_all(
     ]
 
 
+def attach_timeline(document: Document, scores: Scores, earlier: Document | None) -> None:
+    """Give a decoded document its timeline, without the rows that only a file needs.
+
+    ``earlier`` was decoded from the same scores, and has its timeline. That is used again if the
+    two documents say the same.
+    """
+
+    def claims(item: Document) -> object:
+        return item.mentions, item.tree, [link.label for link in item.relations]
+
+    if earlier and claims(earlier) == claims(document):
+        timeline = earlier.timeline
+    else:
+        timeline = build_timeline(document, scores.starts)
+    vars(document)["timeline"] = timeline  # fills the cached property
+
+
 def fit_collection(table: PairPool, bundle: Bundle, settings: Settings) -> Report:
     """Scope ``input`` in two steps: Algorithm 1 on a collection's pooled pairs, then ``decode``.
 

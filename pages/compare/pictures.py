@@ -31,7 +31,8 @@ def show_timelines(solved: Solved, place: ComparePlace) -> None:
         return
     events = in_parts(document.events)[0]
     baseline = _without_constraints(solved, timeline=True)
-    pair = compare_timelines(baseline.timeline, document.timeline, events, _WIDTH)
+    drawn = baseline.timeline, document.timeline
+    pair = remember("compare.timelines", drawn, lambda: compare_timelines(*drawn, events, _WIDTH))
     part = f" among the first {len(events):,}" * (len(events) < len(document.events))
     _show_pair(
         solved, place, pair, "timeline", f"{counted(len(pair.changed), 'event')} moved{part}"

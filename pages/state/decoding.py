@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import streamlit as st
 
@@ -11,9 +11,10 @@ from timeloom.core.constraints.advice import advise
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.report import ConstraintStatus, Report
 from timeloom.core.constraints.settings import Settings
-from timeloom.core.decode import Decoded
+from timeloom.core.decode import Decoded, attach_timeline
 from timeloom.core.files.messages import counted
 from timeloom.core.scores import Scores
+from timeloom.core.timeline.build import with_timeline
 from timeloom.pages.state import session
 from timeloom.pages.state.model_runs import InputText, scores_of
 from timeloom.pages.widgets import messages
@@ -30,8 +31,9 @@ class Solved:
     bias: Bias | None
     scores: Scores
     decoded: Decoded
-    timeline: bool  # whether it was built
     move: str = ""
+    has_timeline: bool = False
+    has_rows: bool = False  # the timeline's, for files; they wait until a slider rests
 
     @property
     def subject(self) -> str:
@@ -53,14 +55,18 @@ def solve(
         for item in (state.get(latest), state.get(rested))
     )
     solved: Solved | None = last
-    if (
-        not solved
-        or (solved.settings, solved.bias) != (settings, bias)
-        or timeline > solved.timeline
-    ):
-        decoded = pipeline.solve(scores, settings, bias=bias, timeline=timeline)
+    if not solved or (solved.settings, solved.bias) != (settings, bias):
+        decoded = pipeline.solve(scores, settings, bias=bias, timeline=False)
         move = _move(start, settings, bias, decoded) if start and decoded.report.pairs else ""
-        solved = Solved(pipeline.bundle, source, settings, bias, scores, decoded, timeline, move)
+        solved = Solved(pipeline.bundle, source, settings, bias, scores, decoded, move)
+    document = solved.decoded.document
+    if timeline and not solved.has_timeline:
+        earlier = last.decoded.document if last and last.has_timeline else None
+        attach_timeline(document, scores, earlier)
+        solved = replace(solved, has_timeline=True)
+    if timeline and not solved.has_rows and not session.is_dragging():
+        listed = replace(solved.decoded, document=with_timeline(document, document.timeline))
+        solved = replace(solved, decoded=listed, has_rows=True)
     state[latest] = solved
     if not session.is_dragging():
         state[rested] = solved
