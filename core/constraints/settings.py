@@ -53,7 +53,10 @@ def _plain(value: object) -> object:
 
 @dataclass(frozen=True)
 class Constraint:
-    """Han et al. 2020, Eq. 1. With no prior of its own, it takes the bundle's."""
+    """Han et al. 2020, Eq. 1. With no prior of its own, it takes the bundle's.
+
+    The type ``*`` matches every event type.
+    """
 
     source_type: str
     target_type: str

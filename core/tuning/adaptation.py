@@ -33,9 +33,9 @@ _NO_PRIORS = Priors()
 
 class PriorRecipe(StrEnum):
     NONE = "No constraints"
-    WIDEST = "The label that differs most, at your share"
-    COUNTED = "Every label, at your shares"
-    CORRECTED = "Every label, at the shares that prior correction predicts"
+    WIDEST = "Your share of one label"
+    COUNTED = "Your shares of all labels"
+    CORRECTED = "Shares after prior correction"
 
 
 @dataclass(frozen=True)

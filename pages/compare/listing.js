@@ -1,10 +1,14 @@
 // Keeps a list's rows between runs, so that it stays scrolled and a new row can flash.
 
+const FLASHED = 25; // about a screenful
+
 export default function ({ parentElement, data, setTriggerValue }) {
   const frame = (parentElement.list ??= build(parentElement));
   const [list, note] = frame.children;
   const known = new Map([...list.children].map((row) => [row.content, row]));
-  const rows = data.rows.map((cells) => known.get(String(cells)) ?? newRow(cells, data, frame.drawn));
+  const rows = data.rows.map(
+    (cells, place) => known.get(String(cells)) ?? newRow(cells, data, frame.drawn && place < FLASHED),
+  );
   const wanted = new Set(rows);
   for (const row of known.values()) if (!wanted.has(row)) row.remove();
   rows.forEach((row, place) => {
@@ -13,8 +17,12 @@ export default function ({ parentElement, data, setTriggerValue }) {
   note.textContent = data.note;
 
   const mark = (id) => {
-    for (const row of rows) row.ariaSelected = row.dataset.id === id;
-    if (id !== frame.chosen) rows.find((row) => row.dataset.id === id)?.scrollIntoView({ block: "nearest" });
+    for (const row of rows) {
+      const chosen = String(row.dataset.id === id);
+      if (row.ariaSelected !== chosen) row.ariaSelected = chosen;
+    }
+    const row = id !== frame.chosen && rows.find((item) => item.dataset.id === id);
+    if (row) requestAnimationFrame(() => row.scrollIntoView({ block: "nearest" }));
     frame.chosen = id;
   };
   const pick = (row) => row && (mark(row.dataset.id), setTriggerValue("picked", row.dataset.id));

@@ -74,7 +74,7 @@ def _show_results(source: InputText, table: ConstraintTable, place: ComparePlace
     place.turn_to(solved)
     with st.container(gap="xsmall", key=f"explore-view-{place.view}"):
         VIEWS[place.view](solved, place)
-    show_notes(solved)
+    show_notes(solved, on_dates=place.view in ("timelines", "trees"))
     if place.view not in ("trees", "conflicts"):
         show_summary(solved)
     if not session.is_dragging():

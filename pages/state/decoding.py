@@ -11,7 +11,7 @@ from timeloom.core.constraints.advice import advise
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.report import ConstraintStatus, Report
 from timeloom.core.constraints.settings import Settings
-from timeloom.core.decode import Decoded, attach_timeline
+from timeloom.core.decode import Decoded, attach_timeline, resolve
 from timeloom.core.files.messages import counted
 from timeloom.core.scores import Scores
 from timeloom.core.timeline.build import with_timeline
@@ -73,12 +73,14 @@ def solve(
     return solved
 
 
-def show_notes(solved: Solved) -> None:
-    """What a reader of any result must know, in a container that is always there."""
+def show_notes(solved: Solved, *, on_dates: bool = True) -> None:
+    """Show what a reader must know. A view with no dates leaves out the notes on those."""
+    document = solved.decoded.document
+    omitted = () if on_dates else resolve(solved.scores, solved.settings).notes
     with st.container(gap="xsmall", key="notes"):
         if solved.bundle.notice:
             messages.warning(solved.bundle.notice)
-        if notes := solved.decoded.document.notes:
+        if notes := [note for note in document.notes if note not in omitted]:
             messages.info("\n".join(notes))
 
 
