@@ -15,10 +15,15 @@ from timeloom.core.times.phrase import Amount, Count, Direction, Phrase
 from timeloom.core.times.tense import sentence_around
 
 _OPERATION = r"surgery|operation|resection|transplant(?:ation)?|\w{2,20}(?:ectomy|o[s]?tomy|plasty)"
+# These are operations only where the wording tells of one being done.
+_PROCEDURE = (
+    rf"{_OPERATION}|(?:valve|hip|knee|joint) replacement|(?:hernia|valve|aneurysm) repair|bypass"
+    r"|grafting|fixation|ca?esarean(?: section| delivery)?|[Cc]-section|amputation|excision"
+)
 # Operations as a ward's notes name them, with no verb.
 _TERSE = (
     r"[Ll]ap(?:aroscopic)? \w+|[Ee]x[- ]?lap|ORIF|CABG|T[HK][AR]|[AM]VR|(?:to|in) (?:the )?(?:OR"
-    r"|theatre)"
+    r"|theatre)|to the operating (?:room|theatre)"
 )
 # For each anchor: the nouns that count from it, and the wording that tells of it happening.
 _ANCHORS = {
@@ -29,8 +34,8 @@ _ANCHORS = {
     ),
     "surgery": (
         rf"{_OPERATION}|procedure|op|operative(?:ly)?",
-        rf"underwent(?: [\w-]{{1,30}}){{0,4}}? (?:{_OPERATION})|(?:{_OPERATION})(?= was performed"
-        rf"| on \w+ ?\d| \d\d?/)"
+        rf"underwent(?: [\w-]{{1,30}}){{0,4}}? (?:{_PROCEDURE}|replacement|repair)"
+        rf"|(?i:{_PROCEDURE})(?= was performed| on \w+ ?\d| \d\d?/)"
         rf"|(?<=had )(?:an? |her |his )?(?:\w+ ){{0,2}}(?:{_OPERATION})(?= on)|{_TERSE}",
     ),
     "discharge": (r"discharge|being discharged", r"discharged"),
@@ -108,7 +113,8 @@ class Anchors:
                 telling = self._untold.popleft()
                 # To present and to be admitted are one event, but each operation is a new one.
                 name = telling.lastgroup
-                if name not in self._places or (name == "surgery" and name not in self._labelled):
+                another = name == "surgery" and not telling[0].startswith("in ")
+                if name not in self._places or (another and name not in self._labelled):
                     latest = self._start_afresh(telling)
         return latest
 

@@ -18,6 +18,7 @@ from timeloom.core.times.shorthand import read_shorthand
 _THROUGHOUT = re.compile(r"\b(?:over|in|within|for|during|throughout)\s+$", re.IGNORECASE)
 _ANY = re.compile(r"\ban?\s+(?:typical|average|normal|given|single)\s+$")
 _AFTER = re.compile(r"\bafter\s+$", re.IGNORECASE)
+_AFTER_THAT = re.compile(r" after that(?=[,.;]| (?:he|she|they|we|I|it|the)\b)")
 _AT = re.compile(r"\b(?:at|on)\s+(?:(?:the|his|her|a)\s+)?$", re.IGNORECASE)
 _FOLLOW_UP = re.compile(r"'?\s+(?:of\s+)?follow[- ]?up\b")
 _IN_FUTURE = re.compile(
@@ -26,10 +27,11 @@ _IN_FUTURE = re.compile(
 )
 # An order in a plan has no verb to show its tense: "Repeat scan in 6 weeks".
 _APPOINTMENT = re.compile(
-    r"(?:(?:^|[.:;\n]\s{0,3}-?\s?|\b(?:to|please|should) )(?i:follow[- ]?up|f/u|return|repeat"
-    r"|recheck|review"
-    r"|rtc|see|reassess|\w+scopy)\b)(?:(?!\b(?:was|were|had|\w+ed)\b)[^.;\n])*\sin\s+(?:\d+(?:-"
-    r"| to ))?$"
+    r"(?:(?:^|[.:;\n]\s{0,3}-?\s?|\bto )(?:\w+(?<!ed) (?=check|clinic|visit|labs|bloods|scan))?"
+    r"(?:follow[- ]?up|f/u|return|repeat|(?:re)?check|review|rtc|see|reassess|\w+scopy|clinic|visit"
+    r"|labs|bloods|scan)|\b(?:please|should)|, to be \w+ed)\b"
+    r"(?:(?!\b(?:was|were|had|\w+ed)\b)[^.;\n])*\sin\s+(?:\d+(?:-| to ))?$",
+    re.IGNORECASE,
 )
 _OF_OTHER = re.compile(r" of (?!(?:the |his |her )?(?:stay|hospital))")
 _ENDED = re.compile(r"\s+(?:end(?:ed|ing)\b|to(?=\s+[A-Z]))")
@@ -123,6 +125,8 @@ def _of_amount(text: str, time: Mention, phrase: Phrase) -> Usage:
     if phrase.direction or phrase.pointer:
         return Usage(phrase)
     later = replace(length, direction=Direction.LATER)
+    if _AFTER_THAT.match(text, time.end) and not lasts:
+        return Usage(later)
     if _AT.search(text, *before) and _FOLLOW_UP.match(text, time.end):
         return Usage(length, AnchorLink(Direction.LATER, "follow-up", time.end), later)
     if _AFTER.search(text, *before) or time.text[:6].lower() == "after ":

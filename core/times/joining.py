@@ -142,6 +142,8 @@ def _narrows(have: Slots, new: Slots, joiner: str, pointed: bool) -> bool:
     if "unit" in new and "nth" not in new:
         if "holiday" in old and new["unit"] in (Grain.WEEK, Grain.WEEKEND):
             return not joiner
+        if new["unit"] is Grain.MONTH:
+            return pointed and old == {"day"}
         inner = {Grain.YEAR: "division", Grain.WEEK: "weekday"}.get(new["unit"])
         feast = "holiday" in old and new["unit"] is Grain.YEAR
         return pointed and (feast or inner in old) and not old & _YEARS

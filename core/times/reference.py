@@ -11,11 +11,12 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from timeloom.core.document import Document, Mention
-from timeloom.core.times.anchors import AnchorLink, Anchors
+from timeloom.core.times.anchors import AnchorLink, Anchors, labelled_anchor
 from timeloom.core.times.calendar import Grain, Period, period_of
 from timeloom.core.times.context import Usage
 from timeloom.core.times.dateline import OwnDate, find_own_date
 from timeloom.core.times.dates import Viewpoint, place
+from timeloom.core.times.days import Days
 from timeloom.core.times.offsets import Offset, Place, count_from
 from timeloom.core.times.phrase import Amount, Count, Direction, Phrase, Pointer
 from timeloom.core.times.roles import Role, standings
@@ -28,6 +29,8 @@ DOCUMENT_DATE = "document date"
 _SOME_DAY = Period(Grain.DAY, datetime(2000, 1, 1))
 _BIRTH = re.compile(r"\b(?:dob|d\.o\.b|born|birth)\b[^.\n]{0,12}$", re.IGNORECASE)
 _PAST_MIDNIGHT = timedelta(hours=16)
+# How many days after the writing a date may be carried by the story, by its verb's tense.
+_LEEWAY = {Tense.PAST: 0, Tense.PROBABLY_PAST: 60, Tense.UNKNOWN: 150}
 _AHEAD = (Tense.FUTURE, Tense.PROBABLY_FUTURE)
 
 
@@ -86,8 +89,7 @@ class ReferenceTracker:
         self._recent: deque[_Told] = deque(maxlen=5)
         self._previous: Place | None = None
         self._was_weekday = False
-        self._day_end = 0
-        self._day: Place | None = None
+        self._days = Days(text, self._date)
         self._entry: Place | None = None
         self._quarter: Period | None = None
 
@@ -103,7 +105,7 @@ class ReferenceTracker:
                 self._forget()
         if undated := self._anchors.pass_to(time):
             self._recent.append(_Told(undated, None, len(self._text)))
-            self._day = None
+            self._days.last = None
         if phrase.count:
             self._anchors.reckon(time, phrase.count, self._written)
             return self._numbered(phrase, phrase.count, link)
@@ -112,6 +114,8 @@ class ReferenceTracker:
             return count_from(origin, phrase) if origin else None
         if phrase.names_year:
             return self._with_year(time, phrase)
+        if not phrase.names_date and (main := self._days.named_by(time)):
+            return count_from(main, Phrase(clock=phrase.clock, part=phrase.part, days_from_today=0))
         if self._quarter and (found := self._in_accounts(phrase, self._quarter)):
             return found
         if phrase.from_story and not (phrase.bare_weekday and phrase.pointer is Pointer.THAT):
@@ -148,19 +152,22 @@ class ReferenceTracker:
                 self._frames.append(_Frame(day, standing.reach, standing.role))
             self._story.tell(time, phrase, standing, found)
             self._quarter = found if found.grain is Grain.QUARTER else self._quarter
-        if exact and not (self._day and standing.role is Role.ASIDE):
-            self._day, self._day_end = found, standing.block_end
+        if exact:
+            self._days.tell(time, phrase, standing, found)
         in_section = self._frames and self._frames[-1].role is Role.ENTRY
         leads = standing.role is Role.LEAD and not in_section
         if exact and (leads or standing.role in (Role.ENTRY, Role.TITLE)):
             self._entry = found
         aside = standing.role is Role.ASIDE and self._recent
         end = standing.block_end if standing.lingers else standing.reach
+        if labelled_anchor(self._text, time.start) == "discharge" and self._recent:
+            aside, end = self._recent, standing.sentence_end
         self._recent.append(_Told(found, time.id, end if aside else len(self._text)))
 
     def _forget(self) -> None:
         """Each message of a thread tells its own story."""
-        self._story, self._day, self._entry = Story(self._text), None, None
+        self._story, self._entry = Story(self._text), None
+        self._days = Days(self._text, self._date)
         self._recent.clear()
 
     def _from_writing(self, phrase: Phrase, tense: Tense) -> Period | None:
@@ -225,12 +232,14 @@ class ReferenceTracker:
     def _named(self, time: Mention, phrase: Phrase) -> Place | None:
         """A month, a weekday or "the week", with nothing to say which."""
         tense, written = self._tense(time, phrase), self._written
+        if phrase.pointer is Pointer.THAT and isinstance(day := self._days.at(time), Period):
+            return place(phrase, Viewpoint(day, Tense.ONWARD))
         if not written or self._follows_story(time, phrase, tense):
             found = self._story.read(time, phrase, self._standings[time.id], tense)
             # What is told as done cannot lie after the day of writing.
-            given = written is self._date and not self._own
-            ahead = found and written and given and days_between(written, found) > 0
-            if found and not (ahead and tense is Tense.PAST):
+            given = written == self._date and not self._own
+            ahead = days_between(written, found) if found and written and given else 0
+            if found and ahead <= _LEEWAY.get(tense, ahead):
                 return found
             # A weekday with no day told before it can only be of the week of writing.
             if self._history and not (found or (phrase.bare_weekday and not self._story.last_day)):
@@ -256,9 +265,11 @@ class ReferenceTracker:
         standing = self._standings[time.id]
         if standing.role is Role.HEADER or (tense is Tense.FUTURE and not standing.quoted):
             return False
+        age = days_between(origin, written)
+        if self._story.strayed(time, written):
+            return False
         if self._frames and self._frames[-1].role is Role.ENTRY:
             return not phrase.bare_weekday or standing.role is Role.ENTRY
-        age = days_between(origin, written)
         if "/" in time.text and origin.grain > Grain.DAY and age > 366:
             return False  # a ward's 3/14 is of this year, whatever history came before it
         if age < (14 if phrase.bare_weekday else 180) and (tense in _AHEAD or not phrase.day):
@@ -268,7 +279,7 @@ class ReferenceTracker:
     def _time_of_day(self, time: Mention, phrase: Phrase) -> Place | None:
         """An hour belongs to the day that the story last stood on, or in a log to its entry's."""
         logged = self._standings[time.id].role is Role.ENTRY
-        told = (self._entry if logged else None) or self._day
+        told = (self._entry if logged else None) or self._days.at(time)
         if not told and self._recent_writing(time):
             return self._from_writing(phrase, Tense.UNKNOWN)
         day = told or Offset(f"time:{time.id}")
@@ -284,14 +295,10 @@ class ReferenceTracker:
         if places and self._is_to_come(places[0]) and self._tense(time, phrase) is Tense.PAST:
             # What has happened cannot count from "police said on Wednesday" if that is today.
             return next((each for each in places if not self._is_to_come(each)), places[0])
-        if (
-            places
-            and not isinstance(places[0], Period)
-            and self._day
-            and time.start < self._day_end
-        ):
-            # A year named in passing does not take "that night" from the paragraph's day.
-            return count_from(self._day, phrase) or places[0]
+        day = self._days.at(time) if places and not isinstance(places[0], Period) else None
+        # A year named in passing, or one of past history, does not take "that night".
+        if day and (time.start < self._days.block_end or _is_long_before(told[0].place, day)):
+            return count_from(day, phrase) or places[0]
         if places:
             return places[0]
         if self._written and phrase.step <= 0:
@@ -358,6 +365,12 @@ class ReferenceTracker:
         if in_mail and tense is Tense.UNKNOWN and phrase.bare_weekday:
             return Tense.PROBABLY_FUTURE
         return tense
+
+
+def _is_long_before(first: Place, second: Place) -> bool:
+    if isinstance(first, Period) and isinstance(second, Period):
+        return days_between(first, second) > 366
+    return False
 
 
 def _fall_back(earlier: Place, later: Place) -> timedelta:

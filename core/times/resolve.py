@@ -11,16 +11,16 @@ from itertools import pairwise
 from timeloom.core.document import Document, Mention
 from timeloom.core.text.sentences import plain
 from timeloom.core.times.attributes import attributes_of
-from timeloom.core.times.calendar import Period, dated_period, value_seconds
+from timeloom.core.times.calendar import Grain, Period, dated_period, value_seconds
 from timeloom.core.times.context import Usage, usages
 from timeloom.core.times.dateline import OwnDate
 from timeloom.core.times.day_order import shows_day_first
 from timeloom.core.times.lengths import deep_past_value, duration_value, set_value
 from timeloom.core.times.offsets import Offset, Place
-from timeloom.core.times.phrase import Direction, Phrase
+from timeloom.core.times.phrase import Amount, Direction, Phrase
 from timeloom.core.times.reference import ReferenceTracker
 
-_OWN_KEYS = ("relative", "ambiguous", "range_end")
+_OWN_KEYS = ("relative", "ambiguous", "range_end", "day")
 _QUOTED = 4
 
 
@@ -49,8 +49,9 @@ def resolve_times(document: Document, day_first: bool = False, reference: str = 
 
     A time that counts from an undated event gets ``extra["relative"]``, and a date such as
     03/04/2020 gets both of its readings in ``extra["ambiguous"]``, the chosen one first. The start
-    of a range gets the id of its end in ``extra["range_end"]``. ``reference`` is "news" to read
-    dates with no year from the document's date, or "history" to read them from the last date told.
+    of a range gets the id of its end in ``extra["range_end"]``, and "a week later", whose value is
+    a week, gets its exact day in ``extra["day"]``. ``reference`` is "news" to read dates with no
+    year from the document's date, or "history" to read them from the last date told.
     """
     if not document.times:
         return document
@@ -100,10 +101,24 @@ def _either_way(
     extra: dict[str, object] = {k: v for k, v in time.extra.items() if k not in _OWN_KEYS}
     if isinstance(reading.place, Offset):
         extra["relative"] = reading.place.to_dict()
+    elif reading.place and (day := _counted_day(story, time, chosen, reading.place)):
+        extra["day"] = day.value
     if chosen != other and reading.value:
         extra["ambiguous"] = [reading.value, _read(story, time, other, dated).value]
         reading = replace(reading, doubt=Doubt.DAY_FIRST if day_first else Doubt.MONTH_FIRST)
     return reading, extra
+
+
+def _counted_day(
+    story: ReferenceTracker, time: Mention, usage: Usage, week: Period
+) -> Period | None:
+    """Find the day on which a count of weeks ends, if it starts from a known day."""
+    phrase = usage.phrase
+    if week.grain is not Grain.WEEK or not phrase.direction or len(phrase.amounts) != 1:
+        return None
+    days = Amount(7 * (phrase.amounts[0].size or 0), Grain.DAY)
+    day = story.locate(time, replace(phrase, amounts=(days,)), usage.link)
+    return day if isinstance(day, Period) and week.start <= day.start < week.end else None
 
 
 def _read(story: ReferenceTracker, time: Mention, usage: Usage, dated: bool) -> _Reading:

@@ -35,7 +35,7 @@ class Standing:
     sentence_end: int
     block_end: int
     quoted: bool = False
-    # The whole sentence is a flashback, which "two years later" may go on with.
+    # A whole sentence of flashback, or the end of a stretch, which "a year later" goes on from.
     lingers: bool = False
 
 
@@ -68,8 +68,10 @@ _FLASHBACK = re.compile(
     r"|with))\s+(?:\w+\s+)?$",
     re.IGNORECASE,
 )
+_MAIN_VERB = re.compile(r",\s+\w+ed\s+on\s+")
 _PROSPECT = re.compile(
-    r"\b(?:would|will|projected|expected|planned|scheduled|due|(?:was|were) to)\b[^,;]*$"
+    r"\b(?:would|will|projected|expected|planned|scheduled|due|(?:was|were) to)\b"
+    r"(?! (?:recall|remember))[^,;]*$"
 )
 _UNTIL = re.compile(r"(?:(?!\bnot\b|\bfrom\b).)*\buntil\s+", re.DOTALL)
 _WHOLE_FLASHBACK = re.compile(r"(?:(?!wh|that\b|\w+ed\b)\w+\s+){1,6}had\s[^,;(]*")
@@ -117,7 +119,9 @@ class _Layout:
         left, right = max(left, block.start), max(min(right, block.end), time.end)
         role, reach = self._in_layout(time, block) or self._in_sentence(time, block, left, right)
         marks = bisect_left(self._quotes, time.start) - bisect_left(self._quotes, block.start)
-        lingers = bool(_WHOLE_FLASHBACK.fullmatch(self._text, left, time.start))
+        lingers = any(
+            each.fullmatch(self._text, left, time.start) for each in (_WHOLE_FLASHBACK, _UNTIL)
+        )
         return Standing(role, reach, right, block.end, marks % 2 == 1, lingers)
 
     def _in_layout(self, time: Mention, block: Block) -> tuple[Role, int] | None:
@@ -156,12 +160,14 @@ class _Layout:
             return Role.ASIDE, time.end  # "the 1954 accords"
         before = before[-120:]
         foreseen = re.search(r"\d{4}", time.text) and _PROSPECT.search(before)
-        if (
-            _FLASHBACK.search(before)
-            or foreseen
-            or (time.text.isdigit() and _UNTIL.fullmatch(before))
-        ):
-            clause = _CLAUSE_END.search(text, time.end, right)
+        clause = _CLAUSE_END.search(text, time.end, right)
+        flashback = _FLASHBACK.search(before)
+        # With no comma to close it, ", presented on 3 May 2019" is the sentence's own verb.
+        if flashback and not clause and _MAIN_VERB.fullmatch(flashback[0]):
+            flashback = None if re.search(r"\d{4}", time.text) else flashback
+        if flashback and flashback[0].lower() == "since " and time.text.isdigit():
+            return Role.ASIDE, time.end
+        if flashback or foreseen or (time.text.isdigit() and _UNTIL.fullmatch(before)):
             return Role.ASIDE, clause.start() if clause else right
         return Role.MAIN, right
 

@@ -165,7 +165,8 @@ def _from_previous(words: str, phrase: Phrase, previous: Phrase) -> Phrase:
     if previous.day and previous.division and previous.day < number <= 31:
         year = int(member["year"]) if member["year"] else previous.year
         return replace(previous, day=number, year=year, weekday=None, clock=None, part=None)
-    if previous.year and not previous.division and re.fullmatch(r"\d\d", words):
+    shortened = re.fullmatch(r"\d\d", words) and not previous.division
+    if shortened and previous.year and previous.year >= 100:
         return Phrase(year=previous.year + (number - previous.year) % 100)
     return phrase
 
@@ -177,7 +178,8 @@ def _from_next(words: str, phrase: Phrase, following: Phrase, comma: bool) -> Ph
         return read
     if phrase.clock and following.clock:
         clock = phrase.clock if phrase.part else _before(phrase.clock, following)
-        if phrase.names_date or phrase.pointer:
+        overnight = following.from_story and clock.hour > following.hour
+        if phrase.names_date or phrase.pointer or overnight:
             return replace(phrase, clock=clock)
         return replace(following, clock=clock, part=phrase.part)
     if phrase.pointer or phrase.names_year or not (phrase.division and following.division):

@@ -17,6 +17,7 @@ _BY_HOUR = re.compile(
     rf"(?:\b(?:by|until|till|from|between|before|since)\s+{_HEDGE}|\b(?:About|Around)\s+"
     r"|\d{4}(?:\s?h\w*)?(?:\s+(?:to|and)\s+|\s?-\s?)|\d{4},?\s+)$"
 )
+_ABOUT = re.compile(r"(?<!\bin )(?<!\bor )\b(?:about|approximately)\s+$")
 _LEVEL = re.compile(r"\b(?:stood|valued|priced|put|estimated|peaked|look\w*|U\.S\.|F\.\dd|Id\.),? ")
 _NOUN = re.compile(r"\s+(?:prices|levels|rates|values|of\b|[A-Z][a-z]+ (?:St|Ave|Road|Rd|Dr|Bl))")
 _AFTER_DAY = re.compile(r"(?:/\d\d?,?|\dth|day) $")
@@ -39,6 +40,8 @@ def read_shorthand(text: str, times: Sequence[Mention], dated: bool) -> dict[str
     if len(opening) > 1 and (dated or re.search(r"\d/\d\d?/\d\d", text)):
         hours = all(military_clock(int(time.text)) for time in opening if time.text.isdigit())
         log |= hours and not re.search(r"\b[Ii]n 1[0-7]\d\d\b|centur", text)
+    # Where one such number is an hour, "about 1830" is another.
+    timed = log or any(digits[t.id] and is_hour(text, t.start, t.end) for t in times)
     previous = -9
     for time in times:
         before = max(time.start - 32, 0), time.start
@@ -46,6 +49,7 @@ def read_shorthand(text: str, times: Sequence[Mention], dated: bool) -> dict[str
             opens = _LINE_START.search(text, *before)
             marked = match[2] and (opens or _BY_HOUR.search(text, *before))
             in_log = log and (opens or match[1] < "1800" or _AFTER_DAY.search(text, *before))
+            in_log = in_log or (timed and _ABOUT.search(text, *before))
             ranged = (
                 text[previous : time.start].strip() in ("-", "to", "and") if previous > 0 else 0
             )

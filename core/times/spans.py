@@ -39,14 +39,18 @@ _CELL = re.compile(r"\| *$")
 _YEAR_SPAN = re.compile(r" ?- ?(?:1\d{3}|20\d\d|present)\b(?![- ]?(?:m[gl]?|k[gm]|[a-z]+s)\b)")
 _SPREAD = re.compile(r"(\d\d?)(?:-| to )(?=\d)")
 _BARE_DAY = re.compile(
-    r"\b(?:[Oo]n|[Bb]y|[Uu]ntil|[Ss]ince) (the \d\d?(?:st|nd|rd|th))"
-    r"(?=[,.;]| (?:and|at|he|she|they|the|we|I|to|with|but|after|when)\b)"
+    r"\b(?:[Oo]n|[Bb]y|[Uu]ntil|[Ss]ince|(?:night|morning|afternoon|evening) of) "
+    r"((?:the )?(?:[12]?\d|3[01])(?:st|nd|rd|th))"
+    r"(?=[,.;]| (?:and|at|he|she|they|the|we|I|to|with|but|after|when|an?|his|her|its?|their|by"
+    r"|for|in|that|whether|was|were|had|found)\b)"
 )
 _HEADS = re.compile(r" (?:patients|cases|subjects|participants|samples|adults|homes|words|units)\b")
 _READING = re.compile(
     r"(?:[=<>~]|\b(?:CK|BNP|LDH|ALT|AST|ANC|(?i:lipase|ferritin|troponin|dimer|count|total|level))"
     r"(?: of| was|:)?) ?$"
 )
+_WORD = re.compile(r"[A-Za-z] $")
+_YEAR_ENDS = re.compile(r"[,.;)](?![\d'])|\s*(?:\n|\Z)| (?:and|with|s/p|c/b)\b")
 _STANDS_APART = re.compile(r"(?:\A|[\s(])$")
 _CLEAR_REFERENCES = ("now", "right now", "currently", "recently", "the future")
 _NOT_A_REFERENCE = re.compile(r"\s+(?:that|and then|of)\b|[-,]")
@@ -137,6 +141,8 @@ def _unmistakable(text: str, run: TermSequence) -> bool:
         return _clear_clock(text, run)
     if phrase.year is not None:
         return _clear_year(text, run)
+    if re.fullmatch(r"'\d\d", words):
+        return bool(follows(_WORD, text, run) and _YEAR_ENDS.match(text, run.end))
     if phrase.names_year:
         return phrase.definite or bool(phrase.literal and (len(words) > 4 or not words.isalnum()))
     in_a_name = words.istitle() and text[max(run.start - 2, 0) : run.start][:1].isalpha()

@@ -39,7 +39,7 @@ def tells_history(
     """
     weight = -2.0 if _REPORTS.search(text, 0, _LEAD) else 0.0
     for phrase, standing in zip(phrases, standings, strict=True):
-        if standing.quoted or standing.role in (Role.HEADER, Role.ASIDE):
+        if standing.quoted or phrase.recurring or standing.role in (Role.HEADER, Role.ASIDE):
             continue
         if phrase.from_today or phrase.bare_weekday:
             weight -= 1.5
@@ -59,7 +59,7 @@ def _in_its_year(phrase: Phrase, origin: Period) -> Period | None:
         return place(phrase, Viewpoint(origin, Tense.ONWARD))
     if found and origin.grain < Grain.YEAR:
         gap = days_between(origin, found)
-        if gap < -_FURTHEST_BACK or gap > _FURTHEST_AHEAD:
+        if gap < -_FURTHEST_BACK or (gap > _FURTHEST_AHEAD and origin.grain <= Grain.DAY):
             return place(phrase, Viewpoint(origin, Tense.FUTURE if gap < 0 else Tense.PAST))
     return found
 
@@ -73,6 +73,8 @@ class Story:
         self.last_day: Period | None = None
         self._digression: Period | None = None
         self._digression_end = self._sentence_end = 0
+        # A paragraph of flashback, which goes on after any aside within it.
+        self._flashback: tuple[Period, int] | None = None
         # The stretch of text that a stated year governs even in news.
         self._scene = 0, 0
         self._section_end = 0
@@ -83,6 +85,8 @@ class Story:
         """The date last told that bears on a time."""
         if self._digression and (time.start < self._digression_end or not self.line):
             return self._digression
+        if self._digression and self._flashback and time.start < self._flashback[1]:
+            return self._flashback[0]
         return self.line
 
     def sets_the_scene(self, time: Mention) -> bool:
@@ -91,6 +95,14 @@ class Story:
         if time.start < end:
             return not _FROM_THE_PRESENT.search(self._text, max(start, time.start - 80), time.start)
         return time.start < self._section_end
+
+    def strayed(self, time: Mention, written: Period) -> bool:
+        """Whether an old year, named in an earlier sentence, interrupts a story of recent days."""
+        origin = self.origin(time)
+        if not (origin and self.last_day and time.start >= self._sentence_end):
+            return False
+        old = origin.grain is Grain.YEAR and days_between(origin, self.last_day) > 730
+        return old and abs(days_between(self.last_day, written)) < 366
 
     def read(
         self, time: Mention, phrase: Phrase, standing: Standing, tense: Tense
@@ -135,6 +147,11 @@ class Story:
             return
         role = standing.role
         within = self._digression is not None and time.start < self._digression_end
+        if role is Role.ASIDE and within and self._digression and not self.line:
+            # A lead's "(3 May - 19 August 1704)" dates the whole story, as a life's dates do not.
+            days = max(period.grain, self._digression.grain) <= Grain.DAY
+            if days and 0 < days_between(self._digression, period) < 366:
+                self.line = self._digression
         if role is Role.ASIDE:
             if not (within and standing.reach <= self._digression_end <= standing.sentence_end):
                 self._digress(period, standing, standing.reach)
@@ -149,8 +166,9 @@ class Story:
                 return  # a remark from the present, in a section about the past
             if gap < -366 and (phrase.names_year or within):
                 self._digress(period, standing, standing.block_end)
+                self._flashback = period, standing.block_end
                 return
-        self.line, self._digression = period, None
+        self.line, self._digression, self._flashback = period, None, None
         self._in_passing = role is Role.MAIN and period.grain is Grain.YEAR
         self._sentence_end = standing.sentence_end
         self.last_day = period if period.grain <= Grain.DAY else self.last_day

@@ -60,13 +60,14 @@ _CUE = re.compile(
     r"|expires|begins|starts|opens|resumes|ha(?:s|ve)(?=\s+until))"
     rf"|(?P<PROBABLY_FUTURE>(?:would|could|should|must|might|may){_ADVERB}(?:\s+be\s+\w+)?"
     r"(?!\s+have\b)|to\s+be\s+\w+|scheduled|planned|due(?!\s+to)|payable|effective|upcoming"
+    r"|Repeat|Recheck|expects?(?:\s+\w+){1,3}\s+to|faces|prepared\s+for|on\s+the\s+schedule"
     r"|deadline|ahead\s+of|[Pp]lease|Plan|RTC|[Ff]/u|(?:booked|listed)\b[^.;]{0,24}?\sfor"
     r"|(?:I|[Ww]e)(?:'m|'re|\s+am|\s+are)\s+\w+ing|let's|arrives|closes|comes|ends|goes|lapses"
     r"|leaves"
     r"|meets|moves|returns|sees|go\s+on\s+sale|(?:agreed|promised|vowed|invited|asked|ordered"
     r"|threatened)\s+"
     r"(?:\w+\s+)?to)"
-    rf"|(?P<PAST>{_IRREGULAR}|[a-z]{{2,}}(?<!e)ed))\b",
+    rf"|(?P<PAST>{_IRREGULAR}|[Ff]urther\s+to|[a-z]{{2,}}(?<!e)ed))\b",
     re.ASCII,
 )
 _SINCE = re.compile(r"\bsince\s+(?:\w+\s+)?$", re.IGNORECASE)
@@ -74,6 +75,10 @@ _SINCE = re.compile(r"\bsince\s+(?:\w+\s+)?$", re.IGNORECASE)
 _LOOSE = re.compile(r"\b(?:the|an?|its|their|until|by|from|for)\s+$", re.IGNORECASE)
 _TIMETABLE = re.compile(r"\b(?:is|are)\s+(?:on\s+)?$")
 _MISSED = re.compile(r"\b(?:miss\w*|passed|past|after|met|expired|ignor\w+)\b")
+_PLAN = re.compile(
+    r"\b(?:plan|recs|recommendations|to do|actions?|next steps)[:\n]|\btomorrow\b", re.I
+)
+_ORDER = re.compile(r"\b(?:to (?:call|see|start|stop|return|review|ring|visit|come)|[Dd]/c to)\b")
 _WEAKER = {Tense.PAST: Tense.PROBABLY_PAST, Tense.FUTURE: Tense.PROBABLY_FUTURE}
 
 
@@ -109,19 +114,27 @@ def tense_at(text: str, time: Mention, events: Iterable[Mention]) -> Tense:
         return Tense.UNKNOWN
     # "Wednesday's ruling" is not dated by a verb that has the ruling as its object.
     if text.startswith("'s", time.end) and before is not None and time.start - before > 16:
-        return Tense.UNKNOWN
+        return Tense.PROBABLY_FUTURE if cues[before] is Tense.FUTURE else Tense.UNKNOWN
     if before is not None:
         tense, between = cues[before], text[before : time.start]
     elif after is not None:
         tense, between = cues[after], text[time.end : after]
     else:
-        return Tense.UNKNOWN
+        return Tense.PROBABLY_FUTURE if _in_plan(text, left, time.start) else Tense.UNKNOWN
     # "Will report third-quarter results" does not say when the quarter is.
     if time.text.endswith("-quarter") and tense in (Tense.FUTURE, Tense.PROBABLY_FUTURE):
         return Tense.UNKNOWN
+    if tense is Tense.FUTURE and not between.strip() and text.endswith(" for ", 0, time.start):
+        return tense  # "is set for 22 October"
     if loose or len(between.split()) > _FAR_WORDS or (tense is Tense.PAST and " to " in between):
         return _WEAKER.get(tense, tense)
     return tense
+
+
+def _in_plan(text: str, sentence: int, start: int) -> bool:
+    """Whether words with no tense give an order: "Nurse to call", or any under "Plan:"."""
+    paragraph = text[max(start - 2 * REACH, 0) : start].rpartition("\n\n")[2]
+    return bool(_PLAN.search(paragraph) or _ORDER.search(text, sentence, start))
 
 
 def _cues(

@@ -43,6 +43,8 @@ _MONTH = (
     r"|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)(?:\.(?=,? ?\d)|(?![a-z])))"
 )
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+# "Sat" and "Sun" are words and names too, so they need a word that leads to a day.
+_CUED = r"(?:(?<=\bon\s)|(?<=since\s)|(?<=until\s)|(?<=last\s)|(?<=next\s)|(?<=for\s)(?!Sun))"
 _PARTS = {"morning": "MO", "afternoon": "AF", "evening": "EV", "night": "NI", "lunchtime": "MI"}
 _UNIT = any_of([*UNITS, "fortnight"])
 _PLURAL = rf"(?:centuries|millennia|{_UNIT}s)"
@@ -90,6 +92,10 @@ _STAMPS: list[Term] = [
         rf"({_MONTH}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)(?:[-/]?| (?=\d{{4}}\.\d))"
         r"((?:19|20)\d\d)",
         lambda month, year: month_slots(month) | year_slots(year),
+    ),
+    (
+        rf"(1\d{{3}}|20\d\d)(?u:[^\S\n])({_MONTH})(?: (\d\d?))?(?= ?[-:\u2014](?!\w))",
+        lambda year, m, d: date_slots(year, m, d) if d else month_slots(m) | year_slots(year),
     ),
     (r"((?:19|20)\d\d)[- ]?(q[1-4]|h[12])", lambda year, part: fiscal_slots(part, year)),
     (r"(q[1-4]|h[12])(?:[-/']| ?(?:fy|cy) ?'?| ')(\d{4}|\d\d)", fiscal_slots),
@@ -190,10 +196,18 @@ _DATES: list[Term] = [
     (rf"(?:this )?({ORDINAL}) day of ({_MONTH})", lambda d, m: date_slots(None, m, d)),
     (rf"(\d\d?)\. ({_MONTH})(?=,| \d{{4}})", lambda d, m: date_slots(None, m, d)),
     (rf"({ORDINAL}|\d\d?) (?:of )?({_MONTH})", lambda d, m: date_slots(None, m, d)),
+    (
+        r"(\d\d?)(?:st|nd|rd|th)(?= of (?:th(?:at|is|e same|e following|e next)|next|last) month)",
+        lambda day: {"day": int(day)},
+    ),
     (rf"({_MONTH})", month_slots),
     (rf"({_WEEKDAY})s", lambda name: weekday_slots(name) | {"recurring": True}),
     (
         rf"({_WEEKDAY}|(?:mon|tues?|wed|thu|thurs?|fri|sat|sun)(?=\.?,? (?:\d|{_MONTH})))",
+        weekday_slots,
+    ),
+    (
+        rf"((?-i:Tues?|Weds|Thurs?|Fri|{_CUED}(?:Mon|Wed|Thu|Sat|Sun))(?! (?-i:[A-Z][a-z])))",
         weekday_slots,
     ),
     (rf"([1-7]?\d{{0,2}}0)'?s {_BC}", lambda year: {"literal": f"BC{int(year) // 10:03}"}),
@@ -299,7 +313,8 @@ _WORDS: list[Term] = [
     (r"day after tomorrow", {"days_from_today": 2}),
     (r"yesterday", {"days_from_today": -1}),
     (r"today", {"days_from_today": 0}),
-    (r"tomorrow", {"days_from_today": 1}),
+    (r"tomorrow|tmrw", {"days_from_today": 1}),
+    (r"(?<=the\s)morrow", {"unit": Grain.DAY, "pointer": Pointer.FOLLOWING}),
     (r"tonight", {"days_from_today": 0, "part": "NI"}),
     (r"overnight", {"part": "NI", "pointer": Pointer.LAST}),
     (r"dawn|daybreak|sunrise|(?:early|small)(?: morning)? hours(?= of| on)", {"part": "MO"}),
