@@ -166,7 +166,9 @@ class Story:
                 return  # a remark from the present, in a section about the past
             if gap < -366 and (phrase.names_year or within):
                 self._digress(period, standing, standing.block_end)
-                self._flashback = period, standing.block_end
+                # A line that ends with its sentence is a paragraph, though no blank line follows.
+                stop = self._text.find(".\n", time.end, min(standing.block_end, time.end + 2000))
+                self._flashback = period, stop if stop > 0 else standing.block_end
                 return
         self.line, self._digression, self._flashback = period, None, None
         self._in_passing = role is Role.MAIN and period.grain is Grain.YEAR
