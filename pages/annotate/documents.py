@@ -68,9 +68,10 @@ def _progress(project: Project, entry: ProjectEntry, annotator: str) -> dict[str
     key, revision = (project.path, entry.number, annotator), entry.revisions[annotator]
     if key not in known or known[key][0] != revision:
         known[key] = revision, PairStates(project.draft(entry.number, annotator)).progress()
+    tallies = known[key][1]
     return {
-        _COLUMNS[part]: 100 * tally.settled // max(tally.total, 1)
-        for part, tally in known[key][1].items()
+        title: 100 * tallies[part].settled // max(tallies[part].total, 1)
+        for part, title in _COLUMNS.items()
     }
 
 

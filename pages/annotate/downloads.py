@@ -22,7 +22,7 @@ def show_downloads(project: Project, entry: ProjectEntry, annotator: str) -> Non
     with st.container(horizontal=True, vertical_alignment="bottom"):
         format_ = st.selectbox(
             "Format",
-            list(FORMATS),
+            sorted(FORMATS, key=lambda name: name != "json"),
             format_func=lambda name: FORMATS[name].title,
             key="annotate.format",
             width=120,
@@ -66,5 +66,6 @@ def show_downloads(project: Project, entry: ProjectEntry, annotator: str) -> Non
         every,
         whole,
         on_click="ignore",
-        help=None if format_ == "json" else f"`{NOTES}` in the archive says what was left out.",
     )
+    if format_ != "json":
+        st.caption(f"For the whole project, `{NOTES}` in the archive says what was left out.")

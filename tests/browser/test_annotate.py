@@ -1,3 +1,4 @@
+import json
 import os
 import socket
 import subprocess
@@ -10,8 +11,10 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_timeline_views import Canvas
 from tests.core.annotation.drafts import after, dated, edge, labels_of, link, mention, suggested
 from timeloom.core.annotation.pair_states import PairStates
+from timeloom.core.annotation.store.journal import Request, apply
 from timeloom.core.annotation.store.project import Project
 from timeloom.core.annotation.suggestions import import_draft
 from timeloom.core.document import Document
@@ -282,6 +285,30 @@ def test_next_and_contradictions_cross_passages(page, project):
         button(page, "Next contradiction").click()
         expect(page.locator(".an-clash")).to_contain_text(shown)
         expect(page.locator(".an-mention[data-role=first]")).to_have_text(first)
+
+
+def test_the_tree_is_edited_in_its_view_and_a_download_is_never_stale(page, project):
+    visit(page, project)
+    page.get_by_role("radio", name="Tree").click()
+    tree = Canvas(page, "Temporal dependency tree")
+    tree.click("arrived")
+    expect(page.locator(".an-title")).to_have_text("arrived hangs from fled")
+    button(page, "Other parent").click()
+    tree.click("burst")
+    expect(page.locator(".an-title")).to_have_text("arrived hangs from burst")
+    page.locator(".an-option", has_text="overlap").click()
+    saved(page)
+    page.get_by_role("radio", name="Documents").click()
+    download = page.get_by_role("button", name="Download this document")
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    apply(project, Request("elsewhere", 1, 1, "ana", 99, edge("fled AFTER burst")))
+    with page.expect_download() as saving:
+        download.click()
+    edges = Document.from_dict(json.loads(saving.value.path().read_bytes())).tree
+    assert {(e.child, e.label, e.parent) for e in edges if e.provenance == "person"} == {
+        ("arrived", "OVERLAP", "burst"),
+        ("fled", "AFTER", "burst"),
+    }
 
 
 @contextmanager

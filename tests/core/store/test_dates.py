@@ -8,10 +8,10 @@ from timeloom.core.annotation.draft import Draft, RefusedError
 from timeloom.core.annotation.edits import Describe, Judge
 from timeloom.core.annotation.facts import Facts
 from timeloom.core.annotation.store.export import export_documents
-from timeloom.core.annotation.store.gold import project_documents
 from timeloom.core.annotation.store.journal import HistoryStep
 from timeloom.core.annotation.store.project import Project
 from timeloom.core.annotation.suggestions import import_draft, suggest_again
+from timeloom.core.corpora.load import load_corpus
 from timeloom.core.dating.event_date import DateBasis, EventDate, date_of, with_date
 from timeloom.core.document import Document, Kind
 
@@ -39,7 +39,7 @@ def values(project, annotator="ana"):
 
 
 def gold_dates(project):
-    return {event.id: date_of(event) for event in project_documents(project.path)[0].events}
+    return {event.id: date_of(event) for event in load_corpus(project.path).documents[0].events}
 
 
 def test_gold_has_a_persons_dates_and_never_a_models(project, tmp_path):
