@@ -24,8 +24,13 @@ def go(name: str, value: object) -> None:
 
 
 def write_link() -> None:
-    place = {**_place(), "project": project_name()}
-    if any(st.query_params.get(name) != value for name, value in place.items()):
+    name = project_name()
+    place = {**_place(), "project": name}
+    # Until it holds a text, a private project's link would lead nowhere after a refresh.
+    if name in access.own_projects() and not access.path_of(name).exists():
+        del place["project"]
+        st.query_params.pop("project", None)
+    if any(st.query_params.get(key) != value for key, value in place.items()):
         st.query_params.update(place)
 
 

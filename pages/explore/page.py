@@ -7,6 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from timeloom.pages.annotate.handover import correct_button, show_corrected
 from timeloom.pages.explore.downloads import show_downloads
 from timeloom.pages.explore.facts import show_facts
 from timeloom.pages.explore.place import Place, current_place, write_place
@@ -37,6 +38,9 @@ def show() -> None:
         solved = solve("explore", source)
         with bar:
             _show_actions(solved)
+        # Always there, so that the notice does not remount the pictures below it.
+        with st.container():
+            show_corrected(source.document)
         show_notes(solved)
         place.turn_to(solved)
         _show_panes(solved, place)
@@ -46,12 +50,7 @@ def show() -> None:
 
 def _show_actions(solved: Solved) -> None:
     show_downloads(solved.decoded.document, solved.decoded.report)
-    if st.button(
-        "Correct in Annotate",
-        help="This saves the text and the result in a project, on the disk of the app's machine.",
-    ):
-        st.session_state["annotate.incoming"] = solved.decoded.document
-        session.go_to("annotate")
+    correct_button()
 
 
 def _show_panes(solved: Solved, place: Place) -> None:

@@ -232,6 +232,21 @@ def test_on_a_shared_server_a_visitors_text_is_their_own(shared):
     assert len(Project(known_projects()[0]).entries()) == 1
     second = visit()
     assert not second.selectbox
+    assert "project" not in second.query_params
     assert [item.label for item in second.button[:2]] == ["Your own", "team"]
     assert visit(project=secret).selectbox[0].options == ["The pump *failed* on Sunday. Water"]
     assert "no project at this link" in said(visit(project="~" + "0" * 32))
+
+
+def test_explore_says_when_a_corrected_version_exists():
+    script = """
+from tests.core.annotation.drafts import prediction
+from timeloom.pages.annotate.handover import show_corrected
+show_corrected(prediction())
+"""
+    project = Project(default_project().with_stem("floods"), create=True)
+    project.add([suggested()], "ana")
+    page = checked(AppTest.from_string(script, default_timeout=90).run())
+    assert not said(page)
+    apply(project, Request("tab", 1, 1, "ana", 0, link("burst BEFORE fled")))
+    assert "A corrected one is in the project “floods”" in said(checked(page.run()))
