@@ -59,7 +59,9 @@ def _in_its_year(phrase: Phrase, origin: Period) -> Period | None:
         return place(phrase, Viewpoint(origin, Tense.ONWARD))
     if found and origin.grain < Grain.YEAR:
         gap = days_between(origin, found)
-        if gap < -_FURTHEST_BACK or (gap > _FURTHEST_AHEAD and origin.grain <= Grain.DAY):
+        # "In January ... in December" spans one year, where "2 January ... 28 December" looks back.
+        months = origin.grain is found.grain is Grain.MONTH
+        if gap < -_FURTHEST_BACK or (gap > _FURTHEST_AHEAD and not months):
             return place(phrase, Viewpoint(origin, Tense.FUTURE if gap < 0 else Tense.PAST))
     return found
 

@@ -372,6 +372,7 @@ TERMS = _STAMPS + _CLOCKS + _COUNTS + _DATES + _AMOUNTS + _YEARS + _WORDS
 LAST_RESORTS: list[Term] = [
     (r"(\d\d?)\.(\d\d)", lambda hour, minute: clock_slots(hour, minute, None, None)),
     (r"(?:the )?(\d\d?(?:st|nd|rd|th))", lambda day: {"day": whole(day)}),
+    (r"((?-i:Mon|Wed|Thu|Sat|Sun))", weekday_slots),
     (r"([1-9]\d{1,3})", lambda year: {"year": int(year)}),
     (r"(?:the )?(?:current|present)|this (?:time|point|stage)", {"reference": "PRESENT_REF"}),
     (
