@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from timeloom.core.chronology.dates import is_firm, overlap, settle_date, stretch_of
 from timeloom.core.chronology.decisions import EntryDecision, MentionGroup, apply_decisions
 from timeloom.core.chronology.entries import Chronology, Entry
 from timeloom.core.chronology.head import MergingHead, load_head
-from timeloom.core.chronology.importance import as_share, event_weight, telling_order
+from timeloom.core.chronology.importance import as_share, event_weight, name_weights, telling_order
 from timeloom.core.chronology.merging import merge_mentions
 from timeloom.core.chronology.sources import SourceMention, source_mentions, with_unique_ids
 from timeloom.core.chronology.words import WORD, stem
@@ -52,7 +52,8 @@ def merge_documents(
 
 def _ranked(groups: Sequence[MentionGroup]) -> Iterator[Entry]:
     """Make the entries, the weightiest first, marking down those that say little that is new."""
-    drafts = [_draft(str(number), group) for number, group in enumerate(groups)]
+    names = name_weights(mention for group in groups for mention in group.mentions)
+    drafts = [_draft(str(number), group, names) for number, group in enumerate(groups)]
     sentences: Counter[tuple[str, int]] = Counter()
     lines: dict[str, list[Entry]] = defaultdict(list)
     days: dict[str, list[set[str]]] = defaultdict(list)
@@ -77,13 +78,13 @@ def _ranked(groups: Sequence[MentionGroup]) -> Iterator[Entry]:
         yield replace(entry, importance=importance, repeats=twin.id if twin else None)
 
 
-def _draft(name: str, group: MentionGroup) -> Entry:
+def _draft(name: str, group: MentionGroup, names: Mapping[str, float]) -> Entry:
     """An entry whose importance is still a raw weight."""
     date, others = settle_date(group.mentions)
     if group.date is not None:
         fixed = [replace(group.mentions[0], date=group.date)] if group.date.value else []
         date, others = group.date, settle_date([*fixed, *group.mentions])[1] if fixed else ()
-    weight = event_weight(group.mentions, date, bool(others))
+    weight = event_weight(group.mentions, date, bool(others), names)
     return Entry(name, date, weight, group.mentions[0], tuple(group.mentions), others)
 
 

@@ -8,12 +8,12 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from timeloom.core.chronology.clauses import PRONOUNS
 from timeloom.core.chronology.dates import is_firm, overlap, stretch_of
 from timeloom.core.chronology.sources import SourceMention
-from timeloom.core.chronology.words import WORD, word_set
+from timeloom.core.chronology.words import WORD, stem, word_set
 from timeloom.core.dating.event_date import EventDate
 from timeloom.core.document import Assertion
 
@@ -27,10 +27,33 @@ _TYPE_WEIGHTS = {
     "ASPECTUAL": -0.2,
 }
 _SPEECH = word_set("said says say saying told tells tell according added reported updated posted")
+_MILESTONES = frozenset(
+    map(
+        stem,
+        word_set(
+            "born died death killed assassinated executed married divorced graduated founded "
+            "appointed elected crowned resigned retired awarded won discovered published signed "
+            "declared proclaimed invaded captured surrendered defeated overthrown destroyed "
+            "collapsed arrested charged convicted sentenced acquitted acquired admitted diagnosed "
+            "discharged"
+        ),
+    )
+)
+_NAME = re.compile(r"(?<=[\w,] )(?!(?:[A-Z][a-z]+day)\b)[A-Z]\w+")
 _COMFORTABLE = 170  # characters
 
 
-def event_weight(mentions: Sequence[SourceMention], date: EventDate, disputed: bool) -> float:
+def name_weights(mentions: Iterable[SourceMention]) -> dict[str, float]:
+    """Rate each name from 0 to 1 by how many clauses of the collection have it."""
+    clauses = {mention.clause.text for mention in mentions}
+    counts = Counter(name for clause in clauses for name in set(_NAME.findall(clause)))
+    most = math.log1p(max(counts.values(), default=1))
+    return {name: math.log1p(count) / most for name, count in counts.items()}
+
+
+def event_weight(
+    mentions: Sequence[SourceMention], date: EventDate, disputed: bool, names: Mapping[str, float]
+) -> float:
     """Favour what many sources tell, what has a stated date, and what leads its story."""
     documents = len({mention.document.id for mention in mentions})
     sentences = len({(mention.document.id, mention.clause.sentence) for mention in mentions})
@@ -39,7 +62,12 @@ def event_weight(mentions: Sequence[SourceMention], date: EventDate, disputed: b
         spread /= 4
     dated = 1.2 if is_firm(date) else 0.3 * bool(date.value)
     exact = 0.4 * (is_firm(date) and len(date.value or "") >= len("2024-05-12"))
-    return spread + dated + exact + 0.3 * disputed + max(map(_prominence, mentions))
+    milestone = 0.7 * any(stem(mention.event.text) in _MILESTONES for mention in mentions)
+    topical = 0.25 * max(
+        sum(sorted(names[name] for name in set(_NAME.findall(mention.clause.text)))[-4:])
+        for mention in mentions
+    )
+    return spread + dated + exact + milestone + topical + 0.3 * disputed + max(map(_prominence, mentions))
 
 
 def telling_order(
@@ -55,7 +83,8 @@ def telling_order(
         typical = sum(counts[word] - 1 for word in own if word in counts) / len(mentions)
         rating = 2 * typical / (len(own) + 4) + _prominence(mention, lead=0.3)
         if stretch and given and is_firm(mention.date):
-            rating += 1 if overlap(stretch, given) else -3
+            rating += 1.5 if stretch == given else 0.7 if overlap(stretch, given) else -3
+        rating -= 1.5 * (mention.event.tense == "FUTURE" or " will " in clause.text)
         rating -= (
             1.2 * clause.subordinate
             + 0.8 * clause.headline
@@ -77,8 +106,7 @@ def _prominence(mention: SourceMention, lead: float = 1.0) -> float:
     weight += 0.5 * (event.main is not False) + 0.4 * (event.tense == "PAST")
     weight -= 1.2 * (event.status is not Assertion.ASSERTED) + 0.5 * (event.tense == "INFINITIVE")
     weight -= 0.9 * clause.quoted + 1.5 * (1 - (event.confidence or 1.0))
-    named = len(re.findall(r"(?<=[a-z,] )[A-Z\d]", clause.text))
-    return weight + 0.1 * min(named, 4) + lead * 0.75**clause.sentence
+    return weight + lead * 0.75**clause.sentence
 
 
 def _is_speech(mention: SourceMention) -> bool:

@@ -29,9 +29,9 @@ _NEAR_PENALTY, _FAR_PENALTY = 0.5, 6.0
 _DISTANCE_PENALTY = 1.5
 # A story names about this many days. In a text that names more, two mentions are less often one
 # event, so their odds fall in proportion unless their own dates agree.
-_STORY_DAYS = 4
+_STORY_DAYS = 6
 _COMPARED_DATES = 12
-_PHASE = re.compile(r"beg[aiu]n|start|commenc|continu|resum|ke(?:ep|pt)|finish|stop|ceas", re.I)
+_PHASE = re.compile(r"beg[aiu]n|start|commenc|continu|resum|ke(?:ep|pt)|finish|complet|stop|ceas", re.I)
 
 
 def merge_mentions(
@@ -77,7 +77,7 @@ class _Facts:
         gaps, together = self._gaps(first, second), self._document[first] == self._document[second]
         conflict = np.where(together | (gaps > _SLIP), _FAR_PENALTY, _NEAR_PENALTY) * (gaps >= 0)
         trusted = self._trust[first] * self._trust[second]
-        agreement = trusted * (gaps < 0) * np.where(together, 0.5, 1)
+        agreement = trusted * np.where(together, 0.5 * (gaps < 0), gaps <= _SLIP)
         penalties = conflict * trusted
         penalties += (self._breadth[first] + self._breadth[second]) * (1 - agreement)
         penalties += _DISTANCE_PENALTY * (
@@ -122,7 +122,7 @@ def _phases(mentions: Sequence[SourceMention]) -> Iterator[tuple[int, int]]:
         if verb.document is own.document and _PHASE.match(verb.event.text):
             between = verb.document.text[verb.event.end : own.event.start][:40].split()
             gerund = own.event.text.lower().endswith("ing") or own.event.tense == "NONE"
-            if between == ["to"] or (gerund and between in ([], ["a"], ["an"], ["the"])):
+            if between == ["to"] or (gerund and between in ([], ["a"], ["an"], ["the"], ["its"])):
                 yield place, following
 
 

@@ -29,12 +29,13 @@ def run(model: str, quick: bool) -> dict[str, float]:
     if sys.platform == "win32":
         raise TimeloomError("Peak memory is measured on Linux and macOS only.")
     small, large = (10, 100) if quick else (100, 1_000)
-    # A process of its own for each step, as a peak never comes down.
-    with ProcessPoolExecutor(
-        1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
-    ) as pool:
-        stories, scoring = pool.submit(_extract, model).result()
-        (few, _), (many, peak) = (pool.submit(_merge, stories, n).result() for n in (small, large))
+    stories, scoring = _extract(model)
+    measured = []
+    for wanted in (small, large):
+        # A process of its own for each size, as a peak never comes down.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            measured.append(process.submit(_merge, stories, wanted).result())
+    (few, _), (many, peak) = measured
     return {
         f"merging {small:,} documents, CPU s": few,
         f"merging {large:,} documents, CPU s": many,
