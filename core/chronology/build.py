@@ -94,7 +94,7 @@ def _sentence(mention: SourceMention) -> tuple[str, int]:
 
 def _covers(shown: Entry, entry: Entry) -> bool:
     """Whether a reader who sees one line loses no source and no stated date of the other."""
-    if entry.other_dates or entry.told_by.document.id not in shown.documents:
+    if entry.other_dates or not set(entry.documents) <= set(shown.documents):
         return False
     ours, theirs = stretch_of(entry.dating), stretch_of(shown.dating)
     if ours and is_firm(entry.dating):

@@ -12,7 +12,7 @@ from timeloom.core.annotation.suggestions import as_suggestions
 from timeloom.core.chronology.decisions import EntryDecision
 from timeloom.core.chronology.sources import is_extracted, with_unique_ids
 from timeloom.core.chronology.store import ChronologyStore
-from timeloom.core.document import Document
+from timeloom.core.document import Document, Provenance
 from timeloom.core.errors import TimeloomError
 from timeloom.core.scores import Scores
 from timeloom.pages.state import session
@@ -46,7 +46,12 @@ class Collection:
     def redate(self, place: int, date: str | None) -> None:
         document = self.documents[place]
         extra = {key: value for key, value in document.extra.items() if key != "timeline"}
-        self.documents[place] = replace(document, date=date, extra=extra)
+        # What a model found by the old date is found again. What a person marked is kept.
+        guessed = all(it.confidence and it.provenance != Provenance.PERSON for it in document.events)
+        mentions = () if guessed else document.mentions
+        self.documents[place] = replace(
+            document, date=date, mentions=mentions, relations=(), tree=(), extra=extra
+        )
         self._read.pop(document.id, None)
 
     def extracted(self) -> list[Document]:

@@ -5,7 +5,7 @@ const BASES = { stated: "stated", inferred: "inferred", person: "set by a person
 class EntryList {
   constructor(parent) {
     this.list = element("div", "tl-entries");
-    this.root = element("div", "tl-chronology", this.list);
+    this.root = element("div", "tl-chronology tl-fill", this.list);
     this.rows = new Map();
     parent.append(this.root);
   }

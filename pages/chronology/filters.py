@@ -45,7 +45,10 @@ def show_filters(chronology: Chronology) -> tuple[Callable[[], Chronology], bool
         left_out = Chronology(chronology.documents, chronology.left_out)
         found = (left_out if level == _LEFT_OUT else chronology).search(words)
         found = found.between(start, end, session.current_settings().day_first or None)
-        found = (found.from_sources(sources) if sources else found).where(_CERTAINTIES[certainty])
+        found = found.where(_CERTAINTIES[certainty])
+        # A choice may outlast the collection that it was made in.
+        if chosen := set(sources).intersection(names):
+            found = found.from_sources(chosen)
         return _IMPORTANCES[level](found.without_repeats()) if level in _IMPORTANCES else found
 
     return select, level == _LEFT_OUT

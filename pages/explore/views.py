@@ -45,6 +45,16 @@ def _timeline(space: Workspace) -> None:
     )
 
 
+def _chronology(space: Workspace) -> None:
+    from timeloom.pages.chronology.single_text import show_chronology
+
+    def select(event: str) -> None:
+        if event != space.place.selected:
+            space.select(event)
+
+    show_chronology(space.document, space.tools, select)
+
+
 def _tree(space: Workspace) -> None:
     report = space.solved.decoded.tree_report
     show_tree(
@@ -73,6 +83,7 @@ def _ask(space: Workspace) -> None:
 # By their names in the URL, in the switcher's order. The page opens on the first.
 VIEWS: Mapping[str, Callable[[Workspace], None]] = {
     "timeline": _timeline,
+    "chronology": _chronology,
     "tree": _tree,
     "relations": _relations,
     "ask": _ask,

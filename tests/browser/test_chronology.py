@@ -85,3 +85,12 @@ def test_the_timeline_zooms_to_minutes_and_the_download_searches(page, tmp_path)
     page.locator("li:visible summary").click()
     page.locator("li:visible blockquote a").click()
     expect(page.locator(":target")).to_have_text("arrested")
+
+
+def test_explore_lists_the_entries_of_one_text(page):
+    page.goto("/?view=chronology")
+    entry = page.locator(".tl-entry").first
+    entry.locator("summary").click()
+    word = entry.locator("summary b").inner_text()
+    expect(page.locator(".tl-text mark[aria-pressed=true]")).to_have_text(word)
+    expect(entry.locator("blockquote").first).to_be_visible()

@@ -97,7 +97,7 @@ def result(app, page="explore"):
 def test_both_pages_work_with_every_shape_of_model(model):
     app = visit(model=model)
     assert result(app).decoded.document.tree
-    for view in ("tree", "ask", "relations"):
+    for view in ("chronology", "tree", "ask", "relations"):
         run(app.segmented_control(key="explore.view").set_value(view))
     assert bool(app.dataframe) == (model != "tree-only")
     assert ("Not for *clinical* decisions." in said(app)) == (model == "ward")
