@@ -67,7 +67,15 @@ def event_weight(
         sum(sorted(names[name] for name in set(_NAME.findall(mention.clause.text)))[-4:])
         for mention in mentions
     )
-    return spread + dated + exact + milestone + topical + 0.3 * disputed + max(map(_prominence, mentions))
+    return (
+        spread
+        + dated
+        + exact
+        + milestone
+        + topical
+        + 0.3 * disputed
+        + max(map(_prominence, mentions))
+    )
 
 
 def telling_order(

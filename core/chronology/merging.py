@@ -31,7 +31,9 @@ _DISTANCE_PENALTY = 1.5
 # event, so their odds fall in proportion unless their own dates agree.
 _STORY_DAYS = 6
 _COMPARED_DATES = 12
-_PHASE = re.compile(r"beg[aiu]n|start|commenc|continu|resum|ke(?:ep|pt)|finish|complet|stop|ceas", re.I)
+_PHASE = re.compile(
+    r"beg[aiu]n|start|commenc|continu|resum|ke(?:ep|pt)|finish|complet|stop|ceas", re.I
+)
 
 
 def merge_mentions(

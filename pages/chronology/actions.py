@@ -41,7 +41,7 @@ def show_dates(desk: Desk, collection: Collection) -> None:
         st.caption(
             "“Tuesday” is counted from a document's date. Double-click a date to correct it."
         )
-        rows = [(it.id, it.date or "", " ".join(it.text[:160].split())) for it in documents]
+        rows = [(it.id, it.date or "", _opening(it)) for it in documents]
         st.data_editor(
             pd.DataFrame(rows, columns=["Document", "Date", "Begins"], dtype=str),
             hide_index=True,
@@ -50,6 +50,10 @@ def show_dates(desk: Desk, collection: Collection) -> None:
             key=key,
             on_change=redate,
         )
+
+
+def _opening(document: Document) -> str:
+    return " ".join(document.structure.cleaned.text[:160].split())
 
 
 def show_saving(desk: Desk, collection: Collection, documents: Sequence[Document]) -> None:

@@ -47,7 +47,9 @@ class Collection:
         document = self.documents[place]
         extra = {key: value for key, value in document.extra.items() if key != "timeline"}
         # What a model found by the old date is found again. What a person marked is kept.
-        guessed = all(it.confidence and it.provenance != Provenance.PERSON for it in document.events)
+        guessed = all(
+            it.confidence and it.provenance != Provenance.PERSON for it in document.events
+        )
         mentions = () if guessed else document.mentions
         self.documents[place] = replace(
             document, date=date, mentions=mentions, relations=(), tree=(), extra=extra

@@ -15,7 +15,9 @@ from timeloom.pages.state.memo import remember
 _TOP = 20
 
 
-def show_chronology(document: Document, tools: DeltaGenerator, on_open: Callable[[str], None]) -> None:
+def show_chronology(
+    document: Document, tools: DeltaGenerator, on_open: Callable[[str], None]
+) -> None:
     """``on_open`` gets the id of the event whose entry was opened."""
     found = remember(
         "explore.chronology",
@@ -27,4 +29,6 @@ def show_chronology(document: Document, tools: DeltaGenerator, on_open: Callable
         found = main
     entries = paged(found.entries, "explore.entries-page")
     with st.container(gap=None):
-        show_entries(entries, "explore-entries", lambda action: on_open(action["event"]), mode="read")
+        show_entries(
+            entries, "explore-entries", lambda action: on_open(action["event"]), mode="read"
+        )
