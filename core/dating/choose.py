@@ -98,7 +98,7 @@ def _likeliest(
 
 
 def _calibrated(support: float, temperature: float, shift: float) -> float:
-    odds = (support / max(1 - support, LEAST_DOUBT)) ** (1 / temperature) * math.exp(shift)
+    odds: float = (support / max(1 - support, LEAST_DOUBT)) ** (1 / temperature) * math.exp(shift)
     return round(odds / (1 + odds), 3)
 
 

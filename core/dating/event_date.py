@@ -35,8 +35,10 @@ class EventDate:
 def date_of(event: Mention) -> EventDate | None:
     """A person's date, or else a model's or a corpus's. None if nobody has judged the event."""
     if event.value:
-        start, _, end = event.value.partition("..")
-        return EventDate(start, end or None, DateBasis.PERSON, confidence=1.0)
+        start, dots, end = event.value.partition("..")
+        return EventDate(
+            start, end or None, DateBasis.PERSON, confidence=1.0, open_ended=bool(dots and not end)
+        )
     if not isinstance(stored := event.extra.get(KEY), dict):
         return None
     # An imported file may hold anything under the key.

@@ -92,3 +92,9 @@ def test_the_confidence_is_calibrated_after_the_choice():
     scores = [DateScores("fell", ("t1",), (0.9,))]
     (event,) = date_events(story("It [fell] in {2020}."), scores, (2.0, 0.0)).events
     assert date_of(event).confidence == 0.75
+
+
+def test_a_persons_range_may_be_left_open():
+    (event,) = story("She has [taught].").events
+    values = ("2014", "2014..", "2014..2016")
+    assert [date_of(replace(event, value=v)).open_ended for v in values] == [False, True, False]
