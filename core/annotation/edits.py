@@ -301,5 +301,7 @@ class _Editor:
 def _own_extra(mention: Mention) -> dict[str, object]:
     """The resolver's doubts and offsets were about the value that has been replaced."""
     return {
-        key: value for key, value in mention.extra.items() if key not in ("ambiguous", "relative")
+        key: value
+        for key, value in mention.extra.items()
+        if key not in ("ambiguous", "relative", "day")
     }

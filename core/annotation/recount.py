@@ -118,7 +118,7 @@ def _as_suggested(draft: Draft, time: Mention) -> bool:
 
 
 def _place(time: Mention) -> object:
-    return time.value, time.extra.get("relative"), time.extra.get("range_end")
+    return time.value, *map(time.extra.get, ("relative", "range_end", "day"))
 
 
 def _day(draft: Draft) -> str | None:

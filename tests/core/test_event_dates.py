@@ -98,3 +98,11 @@ def test_a_persons_range_may_be_left_open():
     (event,) = story("She has [taught].").events
     values = ("2014", "2014..", "2014..2016")
     assert [date_of(replace(event, value=v)).open_ended for v in values] == [False, True, False]
+
+
+def test_a_count_of_weeks_from_a_day_dates_an_event_to_the_day():
+    document = story("He left on {4 May 2020}. He [returned] {a week later}.")
+    assert (document.by_id["t2"].value, dated(document, "returned", t2=0.9).value) == (
+        "2020-W20",
+        "2020-05-11",
+    )
