@@ -10,13 +10,15 @@ import streamlit as st
 from timeloom.pages.annotate.handover import correct_button, show_corrected
 from timeloom.pages.explore.downloads import show_downloads
 from timeloom.pages.explore.facts import show_facts
-from timeloom.pages.explore.place import Place, current_place, write_place
+from timeloom.pages.explore.place import Place, current_place
 from timeloom.pages.explore.source import pick_source
 from timeloom.pages.explore.views import VIEWS, Workspace
 from timeloom.pages.state import session
 from timeloom.pages.state.decoding import Solved, show_notes, show_summary, solve
+from timeloom.pages.state.model_runs import InputText
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
+from timeloom.pages.widgets.live import show_live
 from timeloom.pages.widgets.text_panel import show_text
 
 _STYLE = Path(__file__).with_suffix(".css")
@@ -41,11 +43,16 @@ def show() -> None:
         # Always there, so that the notice does not remount the pictures below it.
         with st.container():
             show_corrected(source.document)
-        show_notes(solved)
-        place.turn_to(solved)
-        _show_panes(solved, place)
-        if solved.decoded.document.events:
-            show_summary(solved)
+        show_live(partial(_show_results, source, place))
+
+
+def _show_results(source: InputText, place: Place) -> None:
+    solved = solve("explore", source)
+    show_notes(solved)
+    place.turn_to(solved)
+    _show_panes(solved, place)
+    if solved.decoded.document.events:
+        show_summary(solved)
 
 
 def _show_actions(solved: Solved) -> None:
@@ -56,7 +63,10 @@ def _show_actions(solved: Solved) -> None:
 def _show_panes(solved: Solved, place: Place) -> None:
     document, first = solved.decoded.document, next(iter(VIEWS))
     view = place.view if place.view in VIEWS else first
-    write_place(view if view != first else None, place.selected if solved.source.sample else None)
+    session.write_place(
+        view=view if view != first else None,
+        selected=place.selected if solved.source.sample else None,
+    )
     panes = st.container(horizontal=True, gap="xsmall", key="explore-panes")
     with panes.container(gap="xsmall", key="explore-left"):
         show_text(

@@ -44,11 +44,3 @@ def current_place() -> Place:
     linked = Place(st.query_params.get("view", ""), st.query_params.get("selected"))
     place: Place = st.session_state.setdefault("explore.place", linked)
     return place
-
-
-def write_place(view: str | None, selected: str | None) -> None:
-    for name, value in {"view": view, "selected": selected}.items():
-        if value and st.query_params.get(name) != value:
-            st.query_params[name] = value
-        elif not value and name in st.query_params:
-            del st.query_params[name]

@@ -1,4 +1,4 @@
-"""Choosing labelled documents (the samples, a corpus, an upload, a project), and scoring them."""
+"""Choose labelled documents (the samples, a corpus, an upload, a project), and score them."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from timeloom.core.corpora.corpus import Corpus, ScoredCorpus
 from timeloom.core.corpora.load import SAMPLES, available_corpora
 from timeloom.core.corpora.user_data import corpus_of
 from timeloom.core.evaluation.labelled_sets import check_labelled, open_corpus
+from timeloom.core.files.messages import counted
 from timeloom.core.files.paths import data_folder
 from timeloom.core.formats.read import read_uploads
 from timeloom.core.relations.algebra import LABEL_SETS
@@ -28,6 +29,10 @@ def pick_labelled_set(key: str, *, allow_test: bool = True) -> Corpus | None:
     """None while an upload is awaited. Without ``allow_test``, no test split is offered."""
     names = [n for n in available_corpora() if allow_test or not n.endswith("platinum")]
     options: list[str | Path] = [*names, *access.listed_projects(), UPLOAD]
+    splits = ["dev", "test", "train"] if allow_test else ["dev", "train"]
+    for parameter, widget, known in (("corpus", "source", names), ("split", "split", splits)):
+        if (linked := st.query_params.get(parameter)) in known:
+            st.session_state.setdefault(f"{key}.{widget}", linked)
     with st.container(horizontal=True, wrap=False):
         source = st.selectbox(
             "Labelled set",
@@ -40,10 +45,13 @@ def pick_labelled_set(key: str, *, allow_test: bool = True) -> Corpus | None:
         )
         split = None
         if source in names and source != SAMPLES and not str(source).endswith("platinum"):
-            splits = ["dev", "test", "train"] if allow_test else ["dev", "train"]
             split = st.selectbox(
                 "Split", splits, key=f"{key}.split", persist_state="session", width=100
             )
+    session.write_place(
+        corpus=str(source) if source in names and source != SAMPLES else None,
+        split=split if split != splits[0] else None,
+    )
     if source == UPLOAD:
         return _uploaded(key)
     labels = session.current_pipeline().bundle.labels
@@ -91,14 +99,19 @@ def _named(name: str, split: str | None, labels: str, folder: str) -> Corpus:
 
 
 def _uploaded(key: str) -> Corpus | None:
-    files = st.file_uploader(
+    """The files outlast the uploader, which forgets its list on a change of page."""
+    state, kept = st.session_state, f"{key}.kept"
+    listed = st.file_uploader(
         "Annotated documents",
         accept_multiple_files=True,
         key=f"{key}.files",
+        on_change=lambda: state.update({kept: state[f"{key}.files"]}),
         help="TimeML, brat (each .txt with its .ann), i2b2, TDT, or Timeloom's JSON.",
     )
-    if not files:
+    if not (files := listed or state.get(kept)):
         return None
+    if not listed:
+        messages.caption(f"Using the {counted(len(files), 'file')} that you uploaded before.")
 
     def read() -> Corpus:
         notes: list[str] = []

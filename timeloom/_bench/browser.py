@@ -17,6 +17,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import cycle, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -67,12 +68,13 @@ def measure(moves: int, against: Path | None = None) -> dict[str, float]:
             tabs[name] = tab = browser.new_page(viewport={"width": 1280, "height": 720})
             tab.set_default_timeout(_PATIENCE_MS)
             _paste_story(tab, stack.enter_context(_served(checkout)))
+        stops = cycle(_STOPS)
         for page in ("Explore", "Compare"):
             for tab in tabs.values():
                 _turn_to(tab, page)
             # The first two moves warm the caches.
             rounds = [
-                [_move(tab, _STOPS[n % 2]) for tab in tabs.values()] for n in range(moves + 2)
+                [_move(tab, stop) for tab in tabs.values()] for stop in islice(stops, moves + 2)
             ]
             for name, timed in zip(tabs, zip(*rounds[2:], strict=True), strict=True):
                 figures[f"{page}, {name}: ms"] = statistics.median(ms for ms, _ in timed)
