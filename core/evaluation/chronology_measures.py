@@ -82,7 +82,7 @@ def _clusters(
 
 
 def _shared_dates(item: AlignedDocument, name: str, owners: _Owners) -> Iterator[Entry]:
-    if not (item.corpus.annotates(Layer.DATES) and item.predicted.times):
+    if not item.corpus.annotates(Layer.DATES):
         return
     pairs = overlaps(item.gold.events, item.predicted.events)
     dates = {gold.id: owners[name, found.id].dating for gold, found in pairs}
