@@ -11,8 +11,6 @@ from typing import Literal
 from timeloom.core.document import Document
 
 FICTION_NOTE = "The samples are fiction: their places, organisations and people are invented."
-# Long enough for a ratio constraint to mean something on its own.
-COMPARE_SAMPLE = "ferry-strike"
 
 FOLDER = Path(__file__).parents[2] / "sample_docs"
 _Model = Literal["news", "clinical"]

@@ -61,7 +61,9 @@ def _date(
         return EventDate()
     (value, end), sources, support = best
     # Of the times that give this date, one in the event's own clause explains it best.
-    own = next((name for name in sources if wording.states(event, name)), None)
+    # A month or a year that is only what is left of some doubtful days is not stated anywhere.
+    said = {offer.source for offer, _ in chances if offer.value == value or len(value or "") > 9}
+    own = next((name for name in sources if name in said and wording.states(event, name)), None)
     if event.status is Assertion.HYPOTHETICAL and own is None:
         return EventDate()
     return EventDate(

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from timeloom.core.bundle import Bundle, text_digest
@@ -12,6 +12,7 @@ from timeloom.core.constraints.priors import Priors
 from timeloom.core.constraints.problem import with_priors
 from timeloom.core.constraints.report import Cause
 from timeloom.core.constraints.settings import Constraint, Settings
+from timeloom.core.constraints.type_matching import matches
 from timeloom.core.corpora.corpus import Corpus, Layer, ScoredCorpus, blind
 from timeloom.core.corpora.load import SAMPLES, load_corpus
 from timeloom.core.corpora.samples import samples
@@ -143,24 +144,25 @@ def _causes(decoded: Decoded, settings: Settings) -> dict[tuple[str, str], str]:
     """The constraint on each pair's types, or consistency where that changed the label."""
     document = decoded.document
     causes = {}
-    on_pairs, on_edges = _by_types(settings.constraints), _by_types(settings.tree_constraints)
     for link in document.relations:
         types = node_type(document, link.source), node_type(document, link.target)
-        causes[link.source, link.target] = on_pairs.get(types, "")
+        causes[link.source, link.target] = _constraints_on(types, settings.constraints)
     for edge in document.tree:
         types = node_type(document, edge.child), node_type(document, edge.parent)
-        causes[edge.child, ""] = on_edges.get(types, "")
+        causes[edge.child, ""] = _constraints_on(types, settings.tree_constraints)
     for change in decoded.report.changes:
         if change.cause is Cause.CONSISTENCY:
             causes[change.source, change.target] = "Consistency"
     return {pair: cause for pair, cause in causes.items() if cause}
 
 
-def _by_types(constraints: Sequence[Constraint]) -> dict[tuple[str, str], str]:
+@lru_cache(maxsize=1024)
+def _constraints_on(types: tuple[str, str], constraints: tuple[Constraint, ...]) -> str:
     labels = defaultdict(list)
     for item in constraints:
-        labels[item.source_type, item.target_type].append(item.relation)
-    return {types: ", ".join([*types, " and ".join(names)]) for types, names in labels.items()}
+        if all(map(matches, item.triplet, types)):
+            labels[item.triplet[:2]].append(item.relation)
+    return "; ".join(", ".join([*named, " and ".join(names)]) for named, names in labels.items())
 
 
 def evaluate(

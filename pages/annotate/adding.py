@@ -14,10 +14,10 @@ from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.messages import counted
 from timeloom.core.formats.read import UPLOAD_TYPES, read_uploads
-from timeloom.pages.annotate import access, place
+from timeloom.pages.annotate import place
 from timeloom.pages.annotate.handover import INCOMING
 from timeloom.pages.annotate.suggesting import decoded, want_suggestions
-from timeloom.pages.state import session
+from timeloom.pages.state import access, session
 from timeloom.pages.state.model_runs import InputText, scores_of
 from timeloom.pages.widgets import messages
 

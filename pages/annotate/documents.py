@@ -10,10 +10,10 @@ import streamlit as st
 from timeloom.core.annotation.draft import Part
 from timeloom.core.annotation.pair_states import DATES, PairStates, ReviewProgress
 from timeloom.core.annotation.store.project import Project, ProjectEntry
-from timeloom.pages.annotate import access
 from timeloom.pages.annotate.downloads import show_downloads
 from timeloom.pages.annotate.pickers import document_titles
 from timeloom.pages.annotate.priors import show_priors
+from timeloom.pages.state import access
 from timeloom.pages.widgets import messages
 
 _COLUMNS = {Part.MENTION: "Mentions", DATES: "Dates", Part.LINK: "Pairs", Part.EDGE: "Tree"}

@@ -10,8 +10,8 @@ import streamlit as st
 from timeloom.core.annotation.store.project import Project
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
-from timeloom.pages.annotate import access, place
-from timeloom.pages.state import session
+from timeloom.pages.annotate import place
+from timeloom.pages.state import access, session
 from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
 

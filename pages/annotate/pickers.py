@@ -12,8 +12,8 @@ import streamlit as st
 from timeloom.core.annotation.store.project import Project, ProjectEntry, default_annotator
 from timeloom.core.annotation.typed_values import typed_day
 from timeloom.core.errors import TimeloomError
-from timeloom.pages.annotate import access, place
-from timeloom.pages.state import session
+from timeloom.pages.annotate import place
+from timeloom.pages.state import access, session
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
 

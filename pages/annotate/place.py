@@ -8,7 +8,8 @@ import streamlit as st
 
 from timeloom.core.annotation.store.project import Project, annotator_name, default_annotator
 from timeloom.core.errors import TimeloomError
-from timeloom.pages.annotate import access, recent
+from timeloom.pages.annotate import recent
+from timeloom.pages.state import access
 from timeloom.pages.state.memo import remember
 
 _NAMES = ("project", "document", "annotator", "view")

@@ -15,7 +15,7 @@ from urllib.parse import quote, unquote
 import streamlit as st
 
 from timeloom.core.files.paths import home_folder
-from timeloom.pages.annotate import access
+from timeloom.pages.state import access
 
 _COOKIE, _STATE = "timeloom-recent", "annotate.recent"
 _KEPT_PROJECTS = 8

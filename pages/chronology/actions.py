@@ -16,8 +16,8 @@ from timeloom.core.errors import TimeloomError
 from timeloom.core.files.dates import parse_date
 from timeloom.core.files.messages import counted
 from timeloom.pages.chronology.collection import Collection
-from timeloom.pages.chronology.origin import Desk, project_path
-from timeloom.pages.state import session
+from timeloom.pages.chronology.origin import Desk
+from timeloom.pages.state import access, session
 from timeloom.pages.widgets import messages
 
 
@@ -34,7 +34,7 @@ def show_dates(desk: Desk, collection: Collection) -> None:
                 typed = (row.get("Date") or "").strip()
                 collection.redate(int(place), parse_date(typed, day_first) if typed else None)
             except TimeloomError as error:
-                desk.faults.append(f"{documents[int(place)].id}: {error}")
+                desk.errors.append(f"{documents[int(place)].id}: {error}")
 
     title = counted(len(documents), "document")
     with st.popover(title, icon=":material/description:", key="chronology.documents"):
@@ -58,17 +58,19 @@ def _opening(document: Document) -> str:
 
 def show_saving(desk: Desk, collection: Collection, documents: Sequence[Document]) -> None:
     def save() -> None:
-        name = st.session_state["chronology.name"].strip()
+        name = st.session_state["chronology.name"].strip() or access.starting_project()
         try:
-            ChronologyStore(project_path(name), create=True).add(documents, collection.decisions)
+            ChronologyStore(access.path_of(name), create=True).add(documents, collection.decisions)
             desk.open_project(name)
         except TimeloomError as error:
-            desk.faults.append(str(error))
+            desk.errors.append(str(error))
 
     with st.popover("Save", icon=":material/save:"), st.form("chronology.save", border=False):
         st.caption(
             "A project keeps the texts and your decisions, on the disk of the app's machine."
         )
+        if access.is_shared():
+            st.caption("With no name it goes in your own. Every visitor can open a named project.")
         st.text_input("Project name", key="chronology.name")
         st.form_submit_button("Save in this project", type="primary", on_click=save)
 

@@ -20,11 +20,11 @@ from timeloom.pages.state.model_runs import InputText, scores_of
 
 
 class Collection:
-    """Documents in the visitor's session alone. ``faults`` says what could not be read."""
+    """Documents in the visitor's session alone. ``errors`` says what could not be read."""
 
     def __init__(self, documents: Sequence[Document], *, sample: bool = False) -> None:
         self.documents = with_unique_ids(documents)
-        self.faults: list[str] = []
+        self.errors: list[str] = []
         self.decisions: list[EntryDecision] = []
         self._sample = sample
         self._scores: dict[tuple[str, str], Scores] = {}
@@ -60,7 +60,7 @@ class Collection:
         """Run the model where it is needed, with progress. A rerun goes on where this stopped."""
         pipeline, settings = session.current_pipeline(), session.current_settings()
         if self._read_with != (chosen := (pipeline.bundle.fingerprint, settings)):
-            self._read, self._read_with, self.faults = {}, chosen, []
+            self._read, self._read_with, self.errors = {}, chosen, []
         bar = st.empty()
         for place, document in enumerate(self.documents):
             if document.id not in self._read and not is_extracted(document):
@@ -81,7 +81,7 @@ class Collection:
         try:
             return pipeline.solve(scores, session.current_settings()).document
         except TimeloomError as error:
-            self.faults.append(f"{document.id}: {error}")
+            self.errors.append(f"{document.id}: {error}")
             return None
 
 

@@ -2,31 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from timeloom.core.annotation.store.database import (
     SUFFIX,
-    default_project,
-    is_project,
-    known_projects,
 )
 from timeloom.core.chronology.sample import sample_collection
 from timeloom.core.errors import TimeloomError
 from timeloom.core.formats.read import UPLOAD_TYPES
 from timeloom.pages.chronology.collection import Collection, ProjectCollection
 from timeloom.pages.chronology.uploads import keep_project, read_files
-from timeloom.pages.state import session
+from timeloom.pages.state import access, session
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
 
 _ORIGINS = ("sample", "files", "project")
-_PROJECT_NAME = re.compile(r"\w[\w .-]{0,79}")
 
 
 @dataclass
@@ -36,7 +30,7 @@ class Desk:
     origin: str
     project: str
     collections: dict[object, Collection] = field(default_factory=dict)
-    faults: list[str] = field(default_factory=list)  # of callbacks, which have nowhere to show one
+    errors: list[str] = field(default_factory=list)  # of callbacks, which have nowhere to show one
     uploads: int = 0
 
     def open_project(self, name: str) -> None:
@@ -49,18 +43,6 @@ def current_desk() -> Desk:
         st.session_state["chronology.desk"] = Desk("project" if project else "sample", project)
     desk: Desk = st.session_state["chronology.desk"]
     return desk
-
-
-def project_path(name: str) -> Path:
-    """A name is a file in the data folder. A path must hold a project already."""
-    if is_project(name := name.strip()):
-        return Path(name)
-    if _PROJECT_NAME.fullmatch(name):
-        return default_project().with_name(name.removesuffix(SUFFIX) + SUFFIX)
-    raise TimeloomError(
-        f"{name!r} is neither a project's file nor a name for one, which takes letters, digits, "
-        "spaces and hyphens."
-    )
 
 
 def pick_collection(desk: Desk, bar: DeltaGenerator, below: DeltaGenerator) -> Collection | None:
@@ -115,18 +97,21 @@ def _add_files(desk: Desk) -> None:
         try:
             desk.open_project(keep_project(name, files.pop(name)))
         except TimeloomError as error:
-            desk.faults.append(str(error))
+            desk.errors.append(str(error))
     found = read_files(files, session.current_settings().day_first or None)
-    desk.faults += found.faults
+    desk.errors += found.errors
     if found.documents:
         desk.collections.setdefault("files", Collection([])).add(found.documents)
 
 
 def _project(desk: Desk, bar: DeltaGenerator) -> Collection | None:
-    names = dict.fromkeys(filter(None, [*(path.stem for path in known_projects()), desk.project]))
+    names = dict.fromkeys(
+        filter(None, [*map(access.name_of, access.listed_projects()), desk.project])
+    )
     bar.selectbox(
         "Project",
         list(names),
+        format_func=access.title_of,
         accept_new_options=True,
         placeholder="A project, or its path",
         label_visibility="collapsed",
@@ -138,7 +123,7 @@ def _project(desk: Desk, bar: DeltaGenerator) -> Collection | None:
         return None
     if st.query_params.get("project") != desk.project:
         st.query_params["project"] = desk.project
-    known = desk.collections.get(path := project_path(desk.project))
+    known = desk.collections.get(path := access.path_of(desk.project.strip()))
     if not (isinstance(known, ProjectCollection) and known.is_current()):
         with st.spinner("Opening the project"):
             desk.collections[path] = ProjectCollection(path)

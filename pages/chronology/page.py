@@ -79,10 +79,10 @@ def _chronology(collection: Collection) -> Chronology:
 
 
 def _show_notes(desk: Desk, collection: Collection | None) -> None:
-    faults, desk.faults = desk.faults + (collection.faults if collection else []), []
-    for fault in faults[:_FAULTS_SHOWN]:
+    errors, desk.errors = desk.errors + (collection.errors if collection else []), []
+    for fault in errors[:_FAULTS_SHOWN]:
         messages.warning(fault)
-    if more := len(faults[_FAULTS_SHOWN:]):
+    if more := len(errors[_FAULTS_SHOWN:]):
         messages.warning(f"There are {more:,} more messages like these.")
     documents = collection.documents if collection else []
     if undated := [document.id for document in documents if _needs_date(document)]:
@@ -107,4 +107,4 @@ def _guarded(desk: Desk, change: Callable[[], None]) -> None:
     try:
         change()
     except TimeloomError as error:
-        desk.faults.append(str(error))
+        desk.errors.append(str(error))

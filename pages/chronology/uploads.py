@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path, PurePath
 
-from timeloom.core.annotation.store.database import SUFFIX, default_project
 from timeloom.core.annotation.store.project import Project
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
@@ -16,12 +14,13 @@ from timeloom.core.files.atomic import write_atomically
 from timeloom.core.formats.archive import UnpackLimit, open_archive, read_members
 from timeloom.core.formats.output import safe_stem
 from timeloom.core.formats.read import UPLOAD_TYPES, read_uploads
+from timeloom.pages.state import access
 
 
 @dataclass
 class Uploaded:
     documents: list[Document] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
 
 
 def read_files(files: Mapping[str, bytes], day_first: bool | None) -> Uploaded:
@@ -32,7 +31,7 @@ def read_files(files: Mapping[str, bytes], day_first: bool | None) -> Uploaded:
         try:
             members = _unpacked(name, data) if name.lower().endswith(".zip") else {name: data}
         except TimeloomError as error:
-            found.faults.append(str(error))
+            found.errors.append(str(error))
             continue
         for member, content in members.items():
             path = PurePath(member)
@@ -40,24 +39,22 @@ def read_files(files: Mapping[str, bytes], day_first: bool | None) -> Uploaded:
             groups[path.with_suffix("") if paired else path][member] = content
     for group in groups.values():
         try:
-            found.documents += read_uploads(group, found.faults.append, day_first=day_first)
+            found.documents += read_uploads(group, found.errors.append, day_first=day_first)
         except TimeloomError as error:
-            found.faults.append(str(error))
+            found.errors.append(str(error))
     return found
 
 
 def keep_project(name: str, data: bytes) -> str:
     """Copy a dropped project among the user's own, replacing none, and give its name there."""
-    folder, stem = default_project().parent, safe_stem(Path(name).stem)
-    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}{SUFFIX}" for number in count(1))
-    path = next(path for path in paths if not path.exists())
+    path = access.unused_path(safe_stem(Path(name).stem))
     write_atomically(path, data)
     try:
         Project(path)
     except TimeloomError:
         path.unlink()
         raise TimeloomError(f"{name} is damaged, or is not a Timeloom project.") from None
-    return path.stem
+    return access.name_of(path)
 
 
 def _unpacked(name: str, data: bytes) -> dict[str, bytes]:

@@ -69,7 +69,14 @@ def scores_of(pipeline: Pipeline, source: InputText) -> Scores:
     """Results stay in the visitor's own session: no other visitor can reach them."""
     jobs: dict[object, _Job] = st.session_state.setdefault("scoring.jobs", {})
     document = source.document
-    given = document.mentions if source.keep_mentions else None
+    # A person's mentions and links are kept either way, and a file's layout guides the model.
+    given = (
+        source.keep_mentions,
+        document.mentions,
+        document.relations,
+        document.tree,
+        document.blocks,
+    )
     key = pipeline.bundle.fingerprint, document.text, document.date, given
     job = jobs.pop(key) if key in jobs else _Job(pipeline, source)
     jobs[key] = job  # now the newest

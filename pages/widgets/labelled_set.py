@@ -17,8 +17,7 @@ from timeloom.core.files.paths import data_folder
 from timeloom.core.formats.read import read_uploads
 from timeloom.core.relations.algebra import LABEL_SETS
 from timeloom.core.scores import Scores
-from timeloom.pages.annotate import access
-from timeloom.pages.state import session
+from timeloom.pages.state import access, session
 from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
 

@@ -38,7 +38,7 @@ def test_an_unlikely_date_is_no_date():
 
 
 def test_doubt_between_two_days_leaves_their_month():
-    document = story("Talks ran on {5 May 2020} and {9 May 2020}. A deal was [signed].")
+    document = story("Talks ran on {5 May 2020} and {9 May 2020} as a deal was [signed].")
     date = dated(document, "signed", t1=0.4, t2=0.4)
     assert (date.value, date.basis, date.confidence) == ("2020-05", DateBasis.INFERRED, 0.8)
 

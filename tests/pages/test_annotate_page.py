@@ -16,6 +16,8 @@ from timeloom.core.annotation.store.project import Project
 from timeloom.core.annotation.suggestions import import_draft
 from timeloom.core.document import Document, Relation
 from timeloom.pages.annotate.handover import INCOMING
+from timeloom.pages.chronology.uploads import keep_project
+from timeloom.pages.state import access
 from timeloom.pages.state.model_runs import InputText
 
 STORY = "The pump *failed* on Sunday. Water flooded the yard, and crews arrived and drained it."
@@ -250,3 +252,20 @@ show_corrected(prediction())
     assert not said(page)
     apply(project, Request("tab", 1, 1, "ana", 0, link("burst BEFORE fled")))
     assert "A corrected one is in the project “floods”" in said(checked(page.run()))
+
+
+def test_the_chronology_keeps_to_the_same_projects_on_a_shared_server(shared, tmp_path):
+    outside = Project(tmp_path / "other" / "p.sqlite", create=True)
+    outside.add([suggested()], "ana")
+    script = """
+from timeloom.pages.chronology import page
+from timeloom.pages.widgets import messages
+with messages.plain_errors():
+    page.show()
+"""
+    page = AppTest.from_string(script, default_timeout=90)
+    page.query_params["project"] = str(outside.path)
+    assert "This server is shared" in said(checked(page.run()))
+    name = keep_project("mine.sqlite", outside.path.read_bytes())
+    assert access.is_private(name)
+    assert (access.path_of(name).exists(), known_projects()) == (True, [])

@@ -66,8 +66,8 @@ def test_the_tree_spans_the_times_and_main_events_and_agrees_with_the_relations(
     assert not disagreements(document, NEWS)
 
 
-def test_the_compare_sample_has_pairs_enough_for_a_ratio():
-    document = SAMPLES[catalogue.COMPARE_SAMPLE].document
+def test_a_sample_has_pairs_enough_for_a_ratio():
+    document = SAMPLES["ferry-strike"].document
     events = {event.id for event in document.events}
     assert sum({each.source, each.target} <= events for each in document.relations) > 300
 

@@ -35,8 +35,8 @@ def command(
     """Open the app in a browser."""
     import streamlit as st
 
-    from timeloom.pages.annotate.access import ALLOWED_FOLDERS
     from timeloom.pages.shell import main, report_error
+    from timeloom.pages.state.access import ALLOWED_FOLDERS
 
     if projects:
         os.environ[ALLOWED_FOLDERS] = os.pathsep.join(str(folder.resolve()) for folder in projects)

@@ -10,6 +10,7 @@ import ipaddress
 import os
 import re
 import secrets
+from itertools import count
 from pathlib import Path
 
 import streamlit as st
@@ -98,6 +99,14 @@ def path_of(name: str) -> Path:
         f"{name!r} is neither a project's file nor a name for a new one, which takes letters, "
         "digits, spaces and hyphens."
     )
+
+
+def unused_path(stem: str) -> Path:
+    """Find a place for a visitor's project, which on a shared server is private."""
+    if is_shared():
+        return _private_path(secrets.token_hex(16))
+    names = (f"{stem}{f'-{number}' * (number > 1)}{SUFFIX}" for number in count(1))
+    return next(path for name in names if not (path := default_project().with_name(name)).exists())
 
 
 def _named_path(name: str) -> Path | None:
