@@ -69,6 +69,8 @@ def test_given_mentions_are_kept_and_all_become_nodes(run_cli):
     ]
     line = json.dumps({"text": TEXTS[0], "mentions": mentions}).encode()
     (found,) = documents(run_cli("extract", "-", "--keep-mentions", stdin=line))
+    for mention in found["mentions"]:
+        del mention["dating"]
     assert found["mentions"] == mentions
     assert {edge["child"] for edge in found["tree"]} == {"mine", "other"}
     assert ("mine", "other") in {(link["source"], link["target"]) for link in found["relations"]}

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from timeloom.core.clean_view import clean_view
+from timeloom.core.constraints.settings import Settings
 from timeloom.core.decode import resolve
 from timeloom.core.document import Document, Kind, Mention
 from timeloom.core.scores import Scores
@@ -61,7 +62,7 @@ def test_a_found_mention_returns_to_the_original_text():
 def test_a_time_is_read_across_a_citation():
     text = "It fell on 2 May[4] 1901."
     document = Document(text, mentions=(mention(text, "2 May[4] 1901", Kind.TIME),))
-    (time,) = resolve(Scores(document), False).times
+    (time,) = resolve(Scores(document), Settings()).times
     assert (time.text, time.value) == ("2 May[4] 1901", "1901-05-02")
 
 

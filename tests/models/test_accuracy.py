@@ -15,6 +15,8 @@ FLOORS = [
     ("news", "timebank-dense", {"events.span": 0.82, "times.value": 0.7, "relations": 0.45}),
     ("news", "tdt", {"tree.labelled": 0.45}),
     ("clinical", "maccrobat", {"events.span": 0.72, "times.span": 0.65, "relations": 0.5}),
+    ("news", "genres-news", {"dates.right": 0.55}),
+    ("clinical", "genres-clinical", {"dates.right": 0.55}),
     ("han", "timebank-dense", {"events.span": 0.78, "relations": 0.32}),
 ]
 

@@ -116,7 +116,8 @@ def test_a_task_that_is_not_attempted_is_blank():
 def test_rows_are_scored_against_golds_order():
     links = [("e1", "e2", "BEFORE"), ("e4", "e2", "AFTER"), ("e2", "e3", "BEFORE")]
     gold = replace(GOLD, relations=tuple(Relation(*link) for link in links))
-    assert values(scored(gold=gold, layers=frozenset({Layer.ORDER}))) == {
+    found = values(scored(gold=gold, layers=frozenset({Layer.ORDER})))
+    assert {key: value for key, value in found.items() if key.startswith("timeline.")} == {
         "timeline.rows_in_order": pytest.approx(1 / 3),
         "timeline.rows_in_order_of_found": 0.5,
         "timeline.rules.text_order": 1,
