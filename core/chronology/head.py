@@ -15,7 +15,7 @@ from safetensors import SafetensorError
 from timeloom.core.arrays import Floats
 from timeloom.core.chronology.words import Vectors, WordTable
 from timeloom.core.errors import TimeloomError
-from timeloom.core.files.atomic import write_atomically
+from timeloom.core.files.replacing import write_output
 
 FORMAT = "timeloom-merging/1"
 SHIPPED = Path(__file__).parents[2] / "models" / "trained" / "merging"
@@ -58,10 +58,10 @@ class MergingHead:
             for stage in _STAGES
             for name, array in vars(getattr(self, stage)).items()
         }
-        write_atomically(folder / _WORDS, safetensors.numpy.save(words))
-        write_atomically(folder / _WEIGHTS, safetensors.numpy.save(weights))
+        write_output(folder / _WORDS, safetensors.numpy.save(words))
+        write_output(folder / _WEIGHTS, safetensors.numpy.save(weights))
         settings = {"format": FORMAT, "threshold": self.threshold}
-        write_atomically(folder / SETTINGS, json.dumps(settings, indent=1) + "\n")
+        write_output(folder / SETTINGS, json.dumps(settings, indent=1) + "\n")
 
 
 def load_head(folder: str | os.PathLike[str] | None = None) -> MergingHead:

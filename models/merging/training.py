@@ -18,7 +18,7 @@ from timeloom.core.chronology.pair_scores import PairScorer
 from timeloom.core.chronology.words import WordTable
 from timeloom.core.corpora.load import load_corpus
 from timeloom.core.document import Document
-from timeloom.core.files.atomic import write_atomically
+from timeloom.core.files.replacing import write_output
 from timeloom.core.metrics.clusters import BCubed, b_cubed
 from timeloom.models.backbone import backbone_folder
 from timeloom.models.merging.fitting import MergingPlan, TopicPairs, fit_networks
@@ -128,7 +128,7 @@ def main(
         threshold=head.threshold,
         rows=rows,
     )
-    write_atomically(out / "README.md", card)
+    write_output(out / "README.md", card)
     print(card)
 
 

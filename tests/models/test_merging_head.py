@@ -4,6 +4,7 @@ import numpy as np
 
 from tests.core.chronology.marked_stories import story
 from timeloom._chronology import chronology
+from timeloom.core.chronology import head as heads
 from timeloom.core.chronology.head import load_head
 from timeloom.models.merging.fitting import MergingPlan
 from timeloom.models.merging.training import ThresholdSearch, train_head
@@ -37,3 +38,9 @@ def test_a_head_learns_what_is_merged_and_is_read_back(tmp_path):
     head.save(tmp_path)
     np.testing.assert_array_equal(load_head(tmp_path).second.hidden, head.second.hidden)
     assert [len(entry.mentions) for entry in chronology(topic(1), head=tmp_path)] == [3] * 4
+
+
+def test_saving_a_head_keeps_a_file_that_it_replaces(tmp_path):
+    (tmp_path / heads.SETTINGS).write_text("mine")
+    heads.load_head().save(tmp_path)
+    assert (tmp_path / ".timeloom-replaced" / heads.SETTINGS).read_text() == "mine"
