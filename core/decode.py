@@ -174,10 +174,8 @@ def _parse(
     pool = bundle.tree_pool if bundle and settings.tree_constraints else None
     found: dict[int, TreeResult] = {}
     for batch in _batches(numbers, bundle, settings):
-        parsed, pinned = (
-            [collection[n] for n in batch],
-            [collection[n].document.tree for n in batch],
-        )
+        parsed = [collection[n] for n in batch]
+        pinned = [scores.document.tree for scores in parsed]
         found.update(zip(batch, decode_trees(parsed, settings, priors, pool, pinned), strict=True))
     return [found.get(number) for number in range(len(collection))]
 

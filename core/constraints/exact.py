@@ -28,7 +28,7 @@ _WHOLE = 1e-5
 
 def solve_exactly(problem: Problem, networks: Sequence[PairGraph], settings: Settings) -> Solution:
     """If the bounds cannot all be met, the answer misses them by as few pairs as it can."""
-    run = _Search(settle_pool(problem), networks, settings)
+    run = _CuttingPlanes(settle_pool(problem), networks, settings)
     proved = run.search()
     chosen = run.values.argmax(axis=1) if proved else run.best_so_far(problem)
     return Solution(
@@ -43,7 +43,7 @@ def solve_exactly(problem: Problem, networks: Sequence[PairGraph], settings: Set
     )
 
 
-class _Search:
+class _CuttingPlanes:
     def __init__(self, problem: Problem, networks: Sequence[PairGraph], settings: Settings) -> None:
         self.problem, self.networks, self.settings = problem, networks, settings
         self.solver = settings.solver

@@ -16,7 +16,7 @@ from timeloom.core.text.blocks import BlockKind
 from timeloom.core.text.sentences import plain, sentence_index
 
 # A date must outweigh all other dates together, and have this much of the head's probability.
-# The head says "no date" too readily. On the dev texts, this keeps wrong dates under 7%.
+# The head says "no date" too readily. The share was chosen on development texts.
 MIN_SUPPORT = 0.2
 LEAST_DOUBT = 1e-4  # probabilities are stored to four places
 

@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from html import escape
-
-import streamlit as st
 
 from timeloom.core.document import DCT, ROOT, Document
 from timeloom.core.text.sentences import sentence_index
@@ -31,11 +28,3 @@ def show_sentences(document: Document, nodes: Iterable[str]) -> None:
     end = max(sentences[sentence_index(sentences, high - 1)][1], high)
     marks = [(item.start - start, item.end - start) for item in mentions]
     messages.quote(document.text[start:end], marks)
-
-
-def show_legend(colours: dict[str, str]) -> None:
-    keys = "".join(
-        f'<span><i style="background: {escape(colour)}"></i>{escape(name)}</span>'
-        for name, colour in colours.items()
-    )
-    st.html(f'<div class="tl-legend">{keys}</div>')
