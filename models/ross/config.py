@@ -32,5 +32,8 @@ class RossConfig(BaseModel):
     hidden: int = Field(32, gt=0)
     width: int = Field(64, gt=0)
     dropout: float = Field(0.3, ge=0, lt=1)
+    layers: int | None = Field(None, gt=0)  # BERT-FT keeps this many of the backbone's, or all
+    context: int | None = Field(None, gt=0)  # words on each side of a node, or its whole sentence
+    read_nodes: bool = False  # BERT-FT ranks by the two nodes' vectors as well as by [CLS]'s
     adapted_layers: int = Field(4, gt=0)
     rank: int = Field(0, ge=0)  # of LoRA on the top ``adapted_layers``; 0 trains every weight

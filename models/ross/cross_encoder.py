@@ -4,102 +4,144 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
 
-from timeloom.core.document import Kind
-from timeloom.core.text.sentences import plain, sentence_index
 from timeloom.models.backbone import load_backbone, load_tokenizer
 from timeloom.models.ross.config import RossConfig
 from timeloom.models.ross.example import RankingExample, RankingLayer
+from timeloom.models.ross.pseudo_sentences import Pair, pseudo_sentences
 from timeloom.models.system import Progress
+from timeloom.models.training.features import cached_features
 
-Pair = tuple[str, str]
-
-_ROOT_AND_DCT = ["root ROOT :", "document creation time TIMEX :"]
-_CPU_BATCH, _GPU_BATCH = 4, 64
+_CPU_BATCH, _GPU_BATCH = 16, 64
 
 
-def pseudo_sentences(example: RankingExample) -> list[str]:
-    """Table 1, for each node and then for ROOT and the DCT: words, label, a colon, the sentence."""
-    found = []
-    for node in example.nodes:
-        start, end = (example.sentences or [(0, 0)])[sentence_index(example.sentences, node.start)]
-        label = "EVENT" if node.kind is Kind.EVENT else "TIMEX"
-        words = plain(f"{node.text} {label} : {example.document.text[start:end]}").split()
-        found.append(" ".join(words).encode(errors="replace").decode())
-    return found + _ROOT_AND_DCT
+class _Tokenised(NamedTuple):
+    tokens: Tensor  # [pair, token]
+    segments: Tensor  # [pair, token]
+    present: Tensor  # [pair, token]: false in the padding
+    read: Tensor  # [pair, token]: true at [CLS], and at the two nodes if they are read
+    order: Tensor  # [pair, vector]: each one's row among the tokens that are read
 
 
 class CrossEncoder(nn.Module):
+    """Runs BERT's sublayers on the tokens of all pairs end to end, so that padding is free."""
+
     centre: Tensor
 
     def __init__(self, config: RossConfig, progress: Progress | None = None) -> None:
         super().__init__()
+        self.config = config
         self.tokenizer = load_tokenizer(config.backbone, progress)
         self.tokenizer.enable_truncation(config.window)
-        self.backbone = load_backbone(config.backbone, progress=progress)
-        self._lora, self._bfloat16 = bool(config.rank), False
-        if self._lora:
+        self.backbone = load_backbone(config.backbone, config.layers, progress)
+        layers = self.backbone.encoder.layer
+        self._frozen = max(len(layers) - config.adapted_layers, 0) if config.rank else 0
+        self._bfloat16 = False
+        self._remembered: dict[Pair, Tensor] = {}
+        if config.rank:
             from peft import LoraConfig, inject_adapter_in_model
 
             targets = ["query", "key", "value", "dense"]
             adapter = LoraConfig(r=config.rank, lora_alpha=2 * config.rank, target_modules=targets)
-            inject_adapter_in_model(adapter, self.backbone.encoder.layer[-config.adapted_layers :])
+            inject_adapter_in_model(adapter, layers[self._frozen :])
         else:
             self.backbone.requires_grad_(True)
-        size = self.backbone.config.hidden_size
+        size = self.backbone.config.hidden_size * (3 if config.read_nodes else 1)
         # [CLS] vectors are nearly alike, and their common part would swamp the gradient.
         self.register_buffer("centre", torch.zeros(size))
+        self.dropout = nn.Dropout(config.dropout if config.read_nodes else 0)
         self.pair = nn.Linear(size, config.width, bias=False)
         nn.init.zeros_(self.pair.weight)
         self.ranking = RankingLayer(config.width)
 
     def train(self, mode: bool = True) -> Self:
         super().train(mode)
-        self.backbone.train(mode and not self._lora)
+        self.backbone.train(mode and not self.config.rank)
         return self
 
     def forward(self, example: RankingExample) -> Tensor:
         """[event, slot, label]"""
-        texts = pseudo_sentences(example)
-        rows, slots = example.allowed.any(2).nonzero().unbind(1)
-        ends = zip(
-            example.parents[rows, slots].tolist(), example.children[rows].tolist(), strict=True
-        )
+        offered = example.allowed.any(2)
         logits = self.centre.new_zeros(example.allowed.shape)
-        logits[rows, slots] = self.rank(
-            [(texts[parent], texts[child]) for parent, child in ends], example.features[rows, slots]
-        )
+        logits[offered] = self.rank(self.candidates(example), example.features[offered])
         return logits
+
+    def candidates(self, example: RankingExample) -> list[Pair]:
+        """List every event's pairs with its candidate parents."""
+        texts = pseudo_sentences(example, self.config.context)
+        rows, slots = example.allowed.any(2).nonzero().unbind(1)
+        parents, children = example.parents[rows, slots].tolist(), example.children[rows].tolist()
+        return [(texts[a], texts[b]) for a, b in zip(parents, children, strict=True)]
 
     def rank(self, pairs: Sequence[Pair], features: Tensor) -> Tensor:
         """[pair, label]"""
-        order = sorted(range(len(pairs)), key=lambda place: sum(map(len, pairs[place])))
-        size = _CPU_BATCH if self.centre.device.type == "cpu" else _GPU_BATCH
-        encoded = [
-            self.pair(self.encode([pairs[place] for place in order[start : start + size]]))
-            for start in range(0, len(order), size)
-        ]
-        logits: Tensor = self.ranking(features, torch.cat(encoded)[torch.tensor(order).argsort()])
+        encoded = [self.pair(self.dropout(self.encode(batch))) for batch in self.batches(pairs)]
+        logits: Tensor = self.ranking(features, torch.cat(encoded))
         return logits
 
+    def batches(self, pairs: Sequence[Pair]) -> list[Sequence[Pair]]:
+        size = _CPU_BATCH if self.centre.device.type == "cpu" else _GPU_BATCH
+        return [pairs[start : start + size] for start in range(0, len(pairs), size)]
+
     def encode(self, pairs: Sequence[Pair]) -> Tensor:
-        """[pair, width]: the vector of [CLS]."""
-        encodings = [self.tokenizer.encode(*pair) for pair in pairs]
+        """[pair, width]: the vector of [CLS], and with ``read_nodes`` those of the two nodes."""
+        batch = self._tokenise(pairs)
+        *middle, last = self.backbone.encoder.layer[self._frozen :]
+        with self._precision():
+            if all(pair in self._remembered for pair in pairs):
+                hidden = torch.cat([self._remembered[pair].to(self.centre) for pair in pairs])
+            else:
+                hidden = self._frozen_output(batch)
+            for layer in middle:
+                hidden = _run_layer(layer, hidden, batch.present, batch.present)
+            hidden = _run_layer(last, hidden, batch.present, batch.read)
+        return hidden[batch.order].flatten(1) - self.centre
+
+    def remember(self, pairs: Sequence[Pair], *, persist: bool) -> None:
+        """Keep the frozen layers' output for these pairs, so that an epoch runs only the rest."""
+        batch = self._tokenise(pairs)
+        key = f"pairs {self.config.backbone} {self._frozen} {batch.tokens.tolist()}"
+        with self._precision():
+            hidden = cached_features(key, lambda: self._frozen_output(batch), persist=persist)
+        parts = torch.split(hidden, batch.present.sum(1).tolist())
+        self._remembered.update(zip(pairs, parts, strict=True))
+
+    def _tokenise(self, pairs: Sequence[Pair]) -> _Tokenised:
+        encodings = [self.tokenizer.encode(parent.text, child.text) for parent, child in pairs]
         tokens, segments, present = (
             nn.utils.rnn.pad_sequence(
                 [torch.tensor(getattr(encoding, name)) for encoding in encodings], batch_first=True
-            ).to(self.centre.device)
+            )
             for name in ("ids", "type_ids", "attention_mask")
         )
-        rounding = torch.autocast(tokens.device.type, torch.bfloat16) if self._bfloat16 else None
-        with rounding or nullcontext():
-            output = self.backbone(tokens, attention_mask=present, token_type_ids=segments)
-        first: Tensor = output.last_hidden_state[:, 0]
-        return first - self.centre
+        sides = (0, 1) if self.config.read_nodes else ()
+        # [CLS] stands in for a node that the window cut off.
+        places = torch.tensor(
+            [
+                [0, *(encoding.char_to_token(pair[side].node, side) or 0 for side in sides)]
+                for pair, encoding in zip(pairs, encodings, strict=True)
+            ]
+        )
+        read = torch.zeros_like(present).scatter(1, places, 1)
+        order = read.flatten().cumsum(0).view_as(read).gather(1, places) - 1
+        parts = tokens, segments, present.bool(), read.bool(), order
+        return _Tokenised(*(part.to(self.centre.device) for part in parts))
+
+    def _frozen_output(self, batch: _Tokenised) -> Tensor:
+        """[token, width]"""
+        embedded = self.backbone.embeddings(input_ids=batch.tokens, token_type_ids=batch.segments)
+        hidden: Tensor = embedded[batch.present]
+        for layer in self.backbone.encoder.layer[: self._frozen]:
+            hidden = _run_layer(layer, hidden, batch.present, batch.present)
+        return hidden
+
+    def _precision(self) -> torch.autocast | nullcontext[None]:
+        device = self.centre.device.type
+        return torch.autocast(device, torch.bfloat16) if self._bfloat16 else nullcontext()
 
     @contextmanager
     def in_bfloat16(self) -> Iterator[None]:
@@ -126,3 +168,23 @@ class CrossEncoder(nn.Module):
         for module in self.backbone.modules():
             if hasattr(module, "lora_A"):
                 module.merge()
+
+
+def _run_layer(layer: Any, hidden: Tensor, present: Tensor, wanted: Tensor) -> Tensor:
+    """Map the vectors [token, width] of the ``present`` tokens to those of the ``wanted`` ones."""
+    part, asking = layer.attention.self, hidden[wanted[present]]
+
+    def by_head(rows: Tensor, filled: Tensor) -> Tensor:
+        padded = rows.new_zeros(*filled.shape, rows.shape[1]).index_put((filled,), rows)
+        return padded.view(*filled.shape, part.num_attention_heads, -1).transpose(1, 2)
+
+    context = nn.functional.scaled_dot_product_attention(
+        by_head(part.query(asking), wanted),
+        by_head(part.key(hidden), present),
+        by_head(part.value(hidden), present),
+        present[:, None, None],
+        part.dropout.p * part.training,
+    )
+    attended = layer.attention.output(context.transpose(1, 2)[wanted].flatten(1), asking)
+    output: Tensor = layer.output(layer.intermediate(attended), attended)
+    return output

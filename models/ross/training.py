@@ -21,6 +21,7 @@ from timeloom.core.trees.decode import decode_tree
 from timeloom.models.backbone import pick_device
 from timeloom.models.recipe import Recipe, checked
 from timeloom.models.ross.config import RossConfig, Variant
+from timeloom.models.ross.cross_encoder import CrossEncoder
 from timeloom.models.ross.embeddings import HashedEmbedding, read_glove
 from timeloom.models.ross.fine_tuning import Budget, fine_tune
 from timeloom.models.ross.recurrent import Reading, RecurrentRanker, read
@@ -51,7 +52,13 @@ def train(recipe: Recipe, run: TrainingRun) -> None:
     torch.manual_seed(run.seed)
     config, weights = plan.model, {}
     if config.variant is Variant.BERT_FT:
-        encoder = fine_tune(config, documents, plan.schedule(), plan.budget, run)
+
+        def validate(encoder: CrossEncoder) -> dict[str, float]:
+            return _figures(splits.dev, Parser(plan.model, encoder, None).score(splits.dev, True))
+
+        encoder = fine_tune(
+            config, documents, splits.dev, validate, plan.schedule(), plan.budget, run
+        )
         weights = {
             name: weight.detach().clone() for name, weight in encoder.trained_weights().items()
         }

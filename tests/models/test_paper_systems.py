@@ -21,11 +21,14 @@ from timeloom.models.han import training as han
 from timeloom.models.han.network import FoundEvent, find_events
 from timeloom.models.recipe import checked, read_recipe, shipped_recipes
 from timeloom.models.ross import training as ross
-from timeloom.models.ross.cross_encoder import pseudo_sentences
+from timeloom.models.ross.config import RossConfig
+from timeloom.models.ross.cross_encoder import CrossEncoder
 from timeloom.models.ross.embeddings import read_glove, word_keys
 from timeloom.models.ross.example import pose
-from timeloom.models.ross.fine_tuning import Child, draw_parents
+from timeloom.models.ross.fine_tuning import Budget, draw_parents, fine_tune
+from timeloom.models.ross.pseudo_sentences import pseudo_sentences
 from timeloom.models.system import architecture_module, load_system
+from timeloom.models.training.loop import Schedule
 from timeloom.models.training.run import TrainingRun
 
 
@@ -80,6 +83,7 @@ def trained(tmp_path_factory, tiny_backbone):
         recipe["model"] |= {"dropout": 0, **dict(model)}
         if "backbone" in recipe["model"]:
             recipe["model"]["backbone"] = tiny_backbone
+            recipe["model"].pop("layers", None)
         run = TrainingRun(folder / "bundle", folder, "test", corpus=str(corpus))
         architecture_module(recipe["architecture"], "training").train(recipe, run)
         return open_bundle(run.out)
@@ -151,16 +155,55 @@ def test_fine_tuning_moves_the_backbone_and_the_bundle_keeps_it(trained, name, c
 
 
 def test_pseudo_sentences_follow_table_1():
-    texts = pseudo_sentences(pose(STORIES[0], split_sentences(STORIES[0].text)))
-    assert texts[1] == "Monday TIMEX : The ferry sank on Monday."
-    assert texts[2] == "arrived EVENT : Divers arrived, the mayor said."
+    example = pose(STORIES[0], split_sentences(STORIES[0].text))
+    texts = pseudo_sentences(example)
+    assert texts[1].text == "Monday TIMEX : The ferry sank on Monday."
+    assert texts[2].text == "arrived EVENT : Divers arrived, the mayor said."
+    assert texts[2].text[texts[2].node :] == "arrived, the mayor said."
+    assert pseudo_sentences(example, 1)[0] == ("sank EVENT : ferry sank on", 19)
+
+
+def test_the_cross_encoder_gives_the_backbones_own_vectors_cached_or_not(tiny_backbone):
+    config = RossConfig(
+        variant="bert-ft", backbone=tiny_backbone, adapted_layers=1, rank=2, read_nodes=True
+    )
+    encoder = CrossEncoder(config).eval()
+    pairs = encoder.candidates(pose(STORIES[0], STORIES[0].sentences))
+    with torch.no_grad():
+        found = encoder.encode(pairs)
+        for (parent, child), row in zip(pairs, found, strict=True):
+            read = encoder.tokenizer.encode(parent.text, child.text)
+            tokens, segments = torch.tensor([[read.ids], [read.type_ids]])
+            whole = encoder.backbone(tokens, token_type_ids=segments).last_hidden_state[0]
+            places = [0, read.char_to_token(parent.node, 0), read.char_to_token(child.node, 1)]
+            assert torch.allclose(row, whole[places].flatten(), atol=1e-5)
+        encoder.remember(pairs, persist=False)
+        encoder.backbone.embeddings = None
+        assert torch.allclose(encoder.encode(pairs[::-1]), found.flip(0), atol=1e-2)
+
+
+def test_fine_tuning_keeps_the_best_epoch_across_an_interruption(tiny_backbone, tmp_path):
+    config = RossConfig(variant="bert-ft", backbone=tiny_backbone, rank=2)
+    run = TrainingRun(tmp_path / "bundle", tmp_path, "test", corpus="own")
+    scores, weights = iter([0.2, 0.9, None, 0.5]), []
+
+    def validate(encoder):
+        weights.append(encoder.pair.weight.detach().clone())
+        if (score := next(scores)) is None:
+            raise KeyboardInterrupt
+        return {"F1": score}
+
+    arguments = config, STORIES, STORIES, validate, Schedule(4, {"": 0.01}), Budget(negatives=1)
+    with pytest.raises(KeyboardInterrupt):
+        fine_tune(*arguments, run)
+    kept = fine_tune(*arguments, run).pair.weight
+    assert [torch.equal(kept, weight) for weight in weights] == [False, True, False, False]
 
 
 def test_sampled_parents_estimate_the_sum_over_all_parents():
     torch.manual_seed(0)
-    values, proposal = torch.tensor([1.0, 5, 2, 3, 4]), torch.tensor([0.4, 0, 0.3, 0.2, 0.1])
-    child = Child([("", "")] * 5, values, values, 1, 0, proposal)
-    draws = [draw_parents(child, 2) for _ in range(1500)]
+    values, proposal = torch.tensor([1.0, 5, 2, 3, 4]), torch.tensor([0.4, 0.7, 0.3, 0.2, 0.1])
+    draws = [draw_parents(proposal, 1, 2) for _ in range(1500)]
     assert all(1 in slots and len(slots) <= 3 for slots, _ in draws)
     assert np.mean([values[slots] @ weights for slots, weights in draws]) == pytest.approx(15, 0.04)
 
