@@ -38,23 +38,33 @@ _HAVE = (
 _LIST_NEGATION = re.compile(
     r"\b(?:no(?! (?:longer|doubt|better|worse|more than))|neither|nor|without|w/o|den(?:y|ies"
     r"|ied|ying)"
-    r"(?: having)?|neg(?:ative)? for|free (?:of|from)|absence of|ruled out|declined|refused) "
+    r"(?: having)?|neg(?:ative)? for|free (?:of|from)|absence of|ruled out|excluded|declined|refused|holding off on"
+    r"|advise[sd]? against) "
     rf"|(?:\bnot|\bnever|n't) (?:\w+ly |been )?{_HAVE} "
 )
+_AUXILIARY = r"has|have|had|is|are|was|were|will"
 _NEGATION = re.compile(
-    r"(?:\b(?:no|not|never|neither|nor|without|cannot|no longer|unable to|(?:failed|refused) to)"
-    r"|n't)"
+    r"(?:\b(?:no|not|never|neither|nor|without|cannot|no longer|unable to|instead of"
+    r"|rather than|(?:failed|refused|declin(?:ed|es)|\bnot need) to)|n't)"
     r" (?:(?:any|an?|be|been|being|yet|have|further|other|known|even|ever|able to"
     r"|(?!only)\w+ly) )*$"
-    r"|\b(?:nobody|no one|nothing|(?:no|neither) (?!doubt)\w+(?= (?:has|have|had|was|were) ))"
-    r" (?:(?:has|have|had|was|were|been|yet|ever) )*$"
+    r"|\b(?:nobody|no one|nothing|none(?: of \w+)?"
+    rf"|(?:no|neither) (?!doubt|sooner|\d|\w+ than)(?:[\w-]+ ){{0,2}}\w+(?= (?:{_AUXILIARY}) ))"
+    rf" (?:(?:{_AUXILIARY}|be|been|being|yet|ever|even) )*$"
+    r"|\b(?:prevented|averted|avoided|ruled out) (?:an? |the |its |their )?(?:[\w-]+ )?$"
 )
+# "There is no sign that the data was sold" and "it received no reply".
+_NO_SIGN = re.compile(
+    r"\b(?:no (?:sign|evidence|record|proof|indication)s? (?:that|to suggest)|nothing to suggest) "
+    r"(?:(?!but\b|and\b|which\b|who\b)[\w'-]+ ){1,7}$"
+)
+_NO_OBJECT = re.compile(r" (?:no (?!\w+ than|doubt|longer|one\b)|nothing\b(?! but| short| less))")
 _DENIAL = re.compile(r"\b(?:den(?:y|ies|ied|ying)|negative for|free of|absence of) (?:any |an? )?$")
 _NEGATED_AFTER = re.compile(
     r"(?:(?:(?:, [\w-]+){0,3},? (?:or|and)(?: [\w-]+){1,2} (?=were|are|have))|:? )"
     r"(?:(?:was|were|is|are|has|have|had|been|also) )*"
     r"(?:(?:not|never) (?:yet |been )*(?:done|performed|given|seen|found|present|noted|observed"
-    r"|detected|identified|needed|required|indicated|had|obtained|administered|checked"
+    r"|used|attempted|(?:felt )?necessary|detected|identified|needed|required|indicated|had|obtained|administered|checked"
     r"|started)(?! until)"
     r"|(?:excluded|ruled out|absent|denied|declined|refused|withheld|cancell?ed)(?= ?[.,;]| by"
     r"| on| and|$))\b"
@@ -80,17 +90,20 @@ _END_OF = re.compile(
     r"|\b(?:relieved|helped|controlled|improved?|respon\w+) (?:by|with|to) (?:[\w-]+,? ){0,3}$"
 )
 _MODAL = re.compile(
-    r"\b(would|could|might|may|must|should|ought to|(?:had|was|were) (?:hop|mean|intend)\w+ to)"
-    r"(?: (?:be|have|been|also|still|\w+ly))* $"
+    r"\b(would|could|might|(?<!\bin )(?<!\d )(?<!last )may|must|should|ought to|(?<=')d(?= have)"
+    r"|(?:had|was|were)(?: been)? (?:(?:hop|mean|intend)\w+|due|supposed|about|expected) to"
+    r"|(?:was|were) to(?= have)|(?:tried|trying|threatened|offered|hoping|intended) to)"
+    r"(?: (?:be|have|been|also|both|still|\w+ly))* $"
 )
 _CONDITION = re.compile(
     r"(?<!even )(?<!as )(?<!asked )(?<!grateful )"
-    r"\b(if|unless|in case|in the event)\b(?! (?:any|so|not),)"
-    r"|^(should) (?=the|you|he|she|it|they|this|any)"
+    r"\b(if|unless|in case|in the event|provided that)\b(?! (?:any|so|not),)"
+    r"|(?:^|(?<=: )|(?<=[\"']))(should|had) (?=(?:the|you|he|she|it|they|we|i|this)\b|any|some)"
 )
 _PRECAUTION = re.compile(
-    r"\b(?:(?:return|call|page|ring|come back|go to|seek|notify|escalate|rtc|rted)\b[\w /-]{0,30}?"
-    r" (?:for|with)|precautions(?: for|:)|(?:watch|monitor|look out) for|risks? (?:of|for)"
+    r"\b(?:(?:return|call|page|ring|(?:come|send) back|go to|seek|notify|escalate|rtc|rted)\b"
+    r"[\w /-]{0,30}? (?:for|with)|(?:ed|er) for any|(?:tell|ring|call) us about|candidate for"
+    r"|precautions(?: for|:)|(?:watch|monitor|look(?: out)?) for|risks? (?:of|for|incl\w*\.?)"
     r"|(?:to|cannot) (?:rule out|exclude|prevent|avoid)|rule out|r/o|avoid|consider|doubt"
     r"|prophylaxis (?:for|against)|(?:warned|counsell?ed) (?:about|of|re)"
     r"|(?:may|can|could|might) cause|(?:^|(?<=; )|(?<=please ))report(?! of| show| from)) "
@@ -122,7 +135,7 @@ def is_negated(left: str, right: str, finding: bool, problem: bool) -> bool:
     if _NEGATION.search(left[-60:]) or _DENIAL.search(left[-30:]):
         return True
     if not finding:
-        return False
+        return bool(_NO_SIGN.search(left[-90:]) or _NO_OBJECT.match(right))
     cues = list(_LIST_NEGATION.finditer(left))
     listed = bool(cues) and _in_list(left, cues[-1], right, problem)
     if problem and re.match(r":? (?:was |is )?neg(?:ative)?(?= ?[.,;]|$)", right):

@@ -56,6 +56,22 @@ def test_prose():
     assert signs(note(text, "OCCURRENCE")) == "+-??"
 
 
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("We [wrote] twice and [received] no answer. No one is [hurt].", "+--"),
+        ("No formal warning was [issued], and she [declined] to [comment].", "-+-"),
+        ("There is no sign that the file was [copied], but we [reset] the keys.", "-+"),
+        ("Had the pump [started], the cellar would have [drained].", "??"),
+        ("The ferry was due to [sail], and a storm prevented the [crossing].", "?-"),
+        ("Talks held in May [failed]. It [took] no more than a day.", "++"),
+        ("The No 2 engine was [replaced].", "+"),
+    ],
+)
+def test_what_did_not_happen_in_prose(marked, expected):
+    assert signs(note(marked, "OCCURRENCE")) == expected
+
+
 def test_a_relatives_illness_is_theirs():
     document = note(
         "Her aunt had [lupus]. Mother reports [fever]. His wife has noticed a [tremor].\n\n"
