@@ -38,8 +38,8 @@ _HAVE = (
 _LIST_NEGATION = re.compile(
     r"\b(?:no(?! (?:longer|doubt|better|worse|more than))|neither|nor|without|w/o|den(?:y|ies"
     r"|ied|ying)"
-    r"(?: having)?|neg(?:ative)? for|free (?:of|from)|absence of|ruled out|excluded|declined|refused|holding off on"
-    r"|advise[sd]? against) "
+    r"(?: having)?|neg(?:ative)? for|free (?:of|from)|absence of|ruled out|excluded|declined"
+    r"|refused|holding off on|advise[sd]? against) "
     rf"|(?:\bnot|\bnever|n't) (?:\w+ly |been )?{_HAVE} "
 )
 _AUXILIARY = r"has|have|had|is|are|was|were|will"
@@ -64,8 +64,8 @@ _NEGATED_AFTER = re.compile(
     r"(?:(?:(?:, [\w-]+){0,3},? (?:or|and)(?: [\w-]+){1,2} (?=were|are|have))|:? )"
     r"(?:(?:was|were|is|are|has|have|had|been|also) )*"
     r"(?:(?:not|never) (?:yet |been )*(?:done|performed|given|seen|found|present|noted|observed"
-    r"|used|attempted|(?:felt )?necessary|detected|identified|needed|required|indicated|had|obtained|administered|checked"
-    r"|started)(?! until)"
+    r"|used|attempted|(?:felt )?necessary|detected|identified|needed|required|indicated|had"
+    r"|obtained|administered|checked|started)(?! until)"
     r"|(?:excluded|ruled out|absent|denied|declined|refused|withheld|cancell?ed)(?= ?[.,;]| by"
     r"| on| and|$))\b"
     r"|: (?:none|no|nil|never|denies)(?= ?[.,;]|$)"
