@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
+from datetime import timedelta
 
 from timeloom.core.document import Mention
 from timeloom.core.times.anchors import labelled_anchor
 from timeloom.core.times.calendar import Grain, Period
-from timeloom.core.times.offsets import Place
-from timeloom.core.times.phrase import Phrase
-from timeloom.core.times.roles import Role, Standing
+from timeloom.core.times.offsets import Offset, Place, count_from
+from timeloom.core.times.phrase import Phrase, Pointer
+from timeloom.core.times.roles import Position, Role
+from timeloom.core.times.setting import Setting
 from timeloom.core.times.story import days_between
+from timeloom.core.times.tense import Tense
 
 _LEAD = 300  # characters
+_PAST_MIDNIGHT = timedelta(hours=16)
 _BOUND = re.compile(r"\b(?:then until|before|(?:scheduled|planned|booked|set) for)\s+$")
 _OF_THE_EVENT = re.compile(
     r"(?:day|morning|afternoon|evening|night) of the (?:accident|incident|collision|crash|explosion"
@@ -23,9 +28,11 @@ _OF_THE_EVENT = re.compile(
 class Days:
     """The day last told, and the main day: that of the accident or battle in the text's lead."""
 
-    def __init__(self, text: str, written: Period | None) -> None:
-        self._text = text
-        self._written = written
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        self._text = setting.text
+        # The day of a log's or a section's entry.
+        self._entry: Place | None = None
         self.last: Place | None = None
         self.block_end = 0
         self._main: Period | None = None
@@ -46,27 +53,54 @@ class Days:
         found = _OF_THE_EVENT.search(self._text, time.start, time.end + 32)
         return self._main if found and found.start() < time.end else None
 
-    def tell(self, time: Mention, phrase: Phrase, standing: Standing, day: Place) -> None:
+    def hour(self, time: Mention, phrase: Phrase, origin: Period | None) -> Place | None:
+        """Place a bare hour. ``origin`` is the date last told, which need not be a day."""
+        setting = self._setting
+        logged = setting.positions[time.id].role is Role.ENTRY
+        told = (self._entry if logged else None) or self.at(time)
+        if not told and setting.written and not setting.is_long_past(origin):
+            return setting.from_writing(phrase, Tense.UNKNOWN)
+        day = told or Offset(f"time:{time.id}")
+        found = count_from(day, phrase)
+        # A log that runs from 23:50 to 00:10 has passed midnight.
+        if found and _fall_back(day, found) > (timedelta(hours=8) if logged else _PAST_MIDNIGHT):
+            return count_from(day, replace(phrase, pointer=Pointer.FOLLOWING))
+        return found
+
+    def tell(self, time: Mention, phrase: Phrase, day: Place) -> None:
         """Move to a day, unless it is only named in passing."""
-        if self.last and standing.role is Role.ASIDE:
+        position = self._setting.positions[time.id]
+        leads = position.role is Role.LEAD and self._setting.frame is not Role.ENTRY
+        if leads or position.role in (Role.ENTRY, Role.TITLE):
+            self._entry = day
+        if self.last and position.role is Role.ASIDE:
             return
-        if self.last and self._in_passing(time, phrase, standing):
-            self._passing = day, standing.sentence_end
+        if self.last and self._in_passing(time, phrase, position):
+            self._passing = day, position.sentence_end
             return
         if isinstance(day, Period):
             whole = Period.around(day.start, Grain.DAY).in_era(day.bc)
-            leads = time.start < _LEAD and phrase.names_year and whole != self._written
-            if leads and not self.last and standing.role in (Role.LEAD, Role.MAIN):
+            leads = time.start < _LEAD and phrase.names_year and whole != self._setting.date
+            if leads and not self.last and position.role in (Role.LEAD, Role.MAIN):
                 self._main = whole
         earlier = self._main and isinstance(day, Period) and days_between(self._main, day) < 0
-        self._is_background = bool(earlier and standing.role is Role.MAIN and not phrase.clock)
-        self.last, self.block_end, self._passing = day, standing.block_end, None
+        self._is_background = bool(earlier and position.role is Role.MAIN and not phrase.clock)
+        self.last, self.block_end, self._passing = day, position.block_end, None
 
-    def _in_passing(self, time: Mention, phrase: Phrase, standing: Standing) -> bool:
+    def _in_passing(self, time: Mention, phrase: Phrase, position: Position) -> bool:
         if labelled_anchor(self._text, time.start) == "discharge":
             return True
-        if standing.role is not Role.MAIN:
+        if position.role is not Role.MAIN:
             return False
         looks_back = phrase.from_story and phrase.step < 0
         bound = _BOUND.search(self._text, max(time.start - 20, 0), time.start)
         return bool(looks_back or bound or self._text.startswith("'s", time.end))
+
+
+def _fall_back(earlier: Place, later: Place) -> timedelta:
+    """Measure how far the clock went back between two times of one day."""
+    if isinstance(earlier, Period) and isinstance(later, Period):
+        return earlier.start - later.start
+    if isinstance(earlier, Offset) and isinstance(later, Offset):
+        return timedelta(days=earlier.days - later.days)
+    return timedelta()

@@ -10,10 +10,16 @@ from typing import NamedTuple
 from timeloom.core.text.sentences import plain
 from timeloom.core.times.phrase import Clock, Phrase
 from timeloom.core.times.slots import Slots, military_clock
-from timeloom.core.times.terms import LAST_RESORTS, TERMS, Term
+from timeloom.core.times.terms.amounts import AMOUNTS, COUNTS
+from timeloom.core.times.terms.dates import DATES, YEARS
+from timeloom.core.times.terms.digits import CLOCKS, STAMPS
+from timeloom.core.times.terms.patterns import Term
+from timeloom.core.times.terms.words import LAST_RESORTS, WORDS
 
 # No time expression is longer, and a span that is must not cost time.
 MAX_PHRASE = 200
+# The first pattern that matches wins, so longer forms stand before their parts.
+_TERMS = STAMPS + CLOCKS + COUNTS + DATES + AMOUNTS + YEARS + WORDS
 _FLAGS = re.IGNORECASE | re.ASCII
 _COUNTABLE = {"amounts", "unit", "part", "weekday"}
 _TO_DAY = re.compile(r"(?:(?<=^\d)|(?<=^\d\d))-\d\d?(?= [A-Z][a-z]{2})")
@@ -94,11 +100,11 @@ def _slots(term: Term, groups: Sequence[str | None]) -> Slots:
 def _lexicon() -> tuple[re.Pattern[str], dict[int, tuple[Term, int]]]:
     """One pattern for all terms, and for each term's outer group its count of inner ones."""
     groups, index = {}, 1
-    for term in TERMS:
+    for term in _TERMS:
         count = len(re.findall(r"(?<!\\)\((?!\?)", term[0]))
         groups[index] = term, count
         index += count + 1
-    choices = "|".join(f"({_spaced(pattern)})" for pattern, _ in TERMS)
+    choices = "|".join(f"({_spaced(pattern)})" for pattern, _ in _TERMS)
     pattern = rf"(?<![\w$£€#@À-ɏ])(?<!\d[.,])(?=[\w'\u00d7])(?:{choices})(?![\wÀ-ɏ])"
     return re.compile(pattern, _FLAGS), groups
 

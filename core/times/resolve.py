@@ -37,7 +37,7 @@ class Doubt(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class _Reading:
+class _TimeValue:
     type: str
     value: str | None = None
     place: Place | None = None
@@ -69,7 +69,7 @@ def resolve_times(document: Document, day_first: bool = False, reference: str = 
             extra |= attributes_of(text, time, usage.phrase)
             resolved[time.id] = replace(time, type=reading.type, value=reading.value, extra=extra)
         else:
-            reading = _Reading(time.type or _type_of(time.value), place=dated_period(time.value))
+            reading = _TimeValue(time.type or _type_of(time.value), place=dated_period(time.value))
             resolved[time.id] = replace(time, type=reading.type)
         if reading.doubt:
             doubt = Doubt.SHOWN if shown and reading.doubt is Doubt.DAY_FIRST else reading.doubt
@@ -94,7 +94,7 @@ def _ranged(first: Mention, second: Mention, worded: bool) -> Mention:
 
 def _either_way(
     story: ReferenceTracker, time: Mention, usage: Usage, day_first: bool, dated: bool
-) -> tuple[_Reading, dict[str, object]]:
+) -> tuple[_TimeValue, dict[str, object]]:
     swapped = replace(usage, phrase=usage.phrase.swapped())
     chosen, other = (swapped, usage) if day_first else (usage, swapped)
     reading = _read(story, time, chosen, dated)
@@ -121,7 +121,7 @@ def _counted_day(
     return day if isinstance(day, Period) and week.start <= day.start < week.end else None
 
 
-def _read(story: ReferenceTracker, time: Mention, usage: Usage, dated: bool) -> _Reading:
+def _read(story: ReferenceTracker, time: Mention, usage: Usage, dated: bool) -> _TimeValue:
     phrase = usage.phrase
     kind = "TIME" if phrase.names_time else "DATE"
     try:
@@ -131,11 +131,11 @@ def _read(story: ReferenceTracker, time: Mention, usage: Usage, dated: bool) -> 
         found = story.locate(time, phrase, usage.link)
         if isinstance(found, Period):
             value = _value(found, phrase)
-            return _Reading(_type_of(value), value, found)
+            return _TimeValue(_type_of(value), value, found)
     except (ValueError, OverflowError):  # datetime's own verdict on 31 April, or on year 10000
-        return _Reading(kind, doubt=Doubt.IMPOSSIBLE)
+        return _TimeValue(kind, doubt=Doubt.IMPOSSIBLE)
     counts = phrase.count or phrase.from_story or dated
-    return _Reading(kind, None, found, Doubt.NO_ANCHOR if counts else Doubt.NO_DATE)
+    return _TimeValue(kind, None, found, Doubt.NO_ANCHOR if counts else Doubt.NO_DATE)
 
 
 def _value(period: Period, phrase: Phrase) -> str:
@@ -145,25 +145,25 @@ def _value(period: Period, phrase: Phrase) -> str:
     return period.value
 
 
-def _off_the_calendar(time: Mention, phrase: Phrase) -> _Reading | None:
+def _off_the_calendar(time: Mention, phrase: Phrase) -> _TimeValue | None:
     """Sets, durations, references to past, present or future, and what has no reading at all."""
     if phrase.recurring and (value := set_value(phrase)):
-        return _Reading("SET", value)
+        return _TimeValue("SET", value)
     if phrase.literal and phrase.literal.startswith("BC"):
-        return _Reading("DATE", phrase.literal)
+        return _TimeValue("DATE", phrase.literal)
     if phrase.amounts and not (phrase.names_day or phrase.count):
         vague = any(count is None for count, _ in phrase.amounts)
         if vague and phrase.from_today:
-            return _Reading("DATE", "PAST_REF" if phrase.step < 0 else "FUTURE_REF")
+            return _TimeValue("DATE", "PAST_REF" if phrase.step < 0 else "FUTURE_REF")
         if phrase.direction is Direction.AGO and (value := deep_past_value(phrase.amounts)):
-            return _Reading("DATE", value)
+            return _TimeValue("DATE", value)
         if vague or not phrase.direction:
-            return _Reading("DURATION", duration_value(phrase.amounts))
+            return _TimeValue("DURATION", duration_value(phrase.amounts))
     if replace(phrase, reference=None).has_content:
         return None
     if phrase.reference:
-        return _Reading("DATE", phrase.reference)
-    return _Reading(time.type or "DATE", doubt=Doubt.UNREADABLE)
+        return _TimeValue("DATE", phrase.reference)
+    return _TimeValue(time.type or "DATE", doubt=Doubt.UNREADABLE)
 
 
 def _type_of(value: str) -> str:

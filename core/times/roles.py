@@ -24,7 +24,7 @@ class Role(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class Position:
     """A time's role, and the offsets at which its sentence and its block end.
 
     ``reach`` ends what it dates: a header's message, an entry's section, an aside's clause.
@@ -80,10 +80,10 @@ _NOUN = re.compile(r"\s+(?!(?:and|or|to|in|on|at|the|an?|when|was|he|she|they|it
 _CLAUSE_END = re.compile(r"[,;)]")
 
 
-def standings(text: str, blocks: Sequence[Block], times: Sequence[Mention]) -> list[Standing]:
-    """Give the standing of each of a ``plain`` text's times, which are in text order."""
+def positions(text: str, blocks: Sequence[Block], times: Sequence[Mention]) -> list[Position]:
+    """Give the position of each of a ``plain`` text's times, which are in text order."""
     layout = _Layout(text, blocks)
-    found = [layout.standing(time) for time in times]
+    found = [layout.position(time) for time in times]
     # An entry goes on until the next one, if its section has another.
     entries = [index for index, each in enumerate(found) if each.role is Role.ENTRY]
     for index, following in pairwise(entries):
@@ -111,7 +111,7 @@ class _Layout:
         index = bisect_right(self._headings, offset, key=lambda block: block.start)
         return self._headings[index].start if index < len(self._headings) else len(self._text)
 
-    def standing(self, time: Mention) -> Standing:
+    def position(self, time: Mention) -> Position:
         block = _last_from(self._leaves, time.start)
         if not block or block.end <= time.start:
             block = Block(BlockKind.PARAGRAPH, time.start, time.end)
@@ -122,7 +122,7 @@ class _Layout:
         lingers = any(
             each.fullmatch(self._text, left, time.start) for each in (_WHOLE_FLASHBACK, _UNTIL)
         )
-        return Standing(role, reach, right, block.end, marks % 2 == 1, lingers)
+        return Position(role, reach, right, block.end, marks % 2 == 1, lingers)
 
     def _in_layout(self, time: Mention, block: Block) -> tuple[Role, int] | None:
         text, near = self._text, max(time.start - 16, 0)

@@ -11,7 +11,7 @@ from timeloom.core.document import Mention
 from timeloom.core.times.calendar import Grain, Period
 from timeloom.core.times.dates import Viewpoint, place
 from timeloom.core.times.phrase import Era, Phrase
-from timeloom.core.times.roles import Role, Standing
+from timeloom.core.times.roles import Position, Role
 from timeloom.core.times.tense import Tense
 
 _REPORTS = re.compile(r"\b(?:(?<!is )(?<!was )said|says|will)\b")
@@ -31,22 +31,22 @@ def days_between(earlier: Period, later: Period) -> float:
 
 
 def tells_history(
-    text: str, phrases: Sequence[Phrase], standings: Sequence[Standing], written: Period | None
+    text: str, phrases: Sequence[Phrase], positions: Sequence[Position], written: Period | None
 ) -> bool:
     """Weigh the dates that give their year against "yesterday", "on Monday" and a reporter's lead.
 
     Where a sentence or a section says nothing of its own, this decides for it.
     """
     weight = -2.0 if _REPORTS.search(text, 0, _LEAD) else 0.0
-    for phrase, standing in zip(phrases, standings, strict=True):
-        if standing.quoted or phrase.recurring or standing.role in (Role.HEADER, Role.ASIDE):
+    for phrase, position in zip(phrases, positions, strict=True):
+        if position.quoted or phrase.recurring or position.role in (Role.HEADER, Role.ASIDE):
             continue
         if phrase.from_today or phrase.bare_weekday:
             weight -= 1.5
         elif phrase.names_year and (
             not written or phrase.era is Era.BC or (phrase.year or 0) <= written.start.year
         ):
-            weight += 1 if standing.role is not Role.MAIN or phrase.division else 0.35
+            weight += 1 if position.role is not Role.MAIN or phrase.division else 0.35
     return weight >= 1
 
 
@@ -107,14 +107,14 @@ class Story:
         return old and abs(days_between(self.last_day, written)) < 366
 
     def read(
-        self, time: Mention, phrase: Phrase, standing: Standing, tense: Tense
+        self, time: Mention, phrase: Phrase, position: Position, tense: Tense
     ) -> Period | None:
         """Place a date with no year from the date last told."""
         if not (origin := self.origin(time)):
             return None
         if resumed := self._resumed(time, phrase, origin):
             return resumed
-        looks_back = standing.role is Role.ASIDE and tense in _PAST and origin is self.line
+        looks_back = position.role is Role.ASIDE and tense in _PAST and origin is self.line
         if phrase.division or phrase.holiday:
             if looks_back:
                 return place(phrase, Viewpoint(origin, Tense.PROBABLY_PAST))
@@ -143,11 +143,11 @@ class Story:
                 return replace(phrase, era=Era.BC)
         return phrase
 
-    def tell(self, time: Mention, phrase: Phrase, standing: Standing, period: Period) -> None:
+    def tell(self, time: Mention, phrase: Phrase, position: Position, period: Period) -> None:
         """Move to a time that has been placed."""
         if period.grain > Grain.YEAR:
             return
-        role = standing.role
+        role = position.role
         within = self._digression is not None and time.start < self._digression_end
         if role is Role.ASIDE and within and self._digression and not self.line:
             # A lead's "(3 May - 19 August 1704)" dates the whole story, as a life's dates do not.
@@ -155,10 +155,10 @@ class Story:
             if days and 0 < days_between(self._digression, period) < 366:
                 self.line = self._digression
         if role is Role.ASIDE:
-            if not (within and standing.reach <= self._digression_end <= standing.sentence_end):
-                self._digress(period, standing, standing.reach)
+            if not (within and position.reach <= self._digression_end <= position.sentence_end):
+                self._digress(period, position, position.reach)
             return
-        self._set_scene(time, phrase, standing)
+        self._set_scene(time, phrase, position)
         if role is Role.MAIN and self.line:
             gap = days_between(self.line, period)
             if -period.grain.days < gap <= 0 and period.grain > self.line.grain:
@@ -167,27 +167,27 @@ class Story:
             if gap > 366 and phrase.from_today and time.start < self._section_end:
                 return  # a remark from the present, in a section about the past
             if gap < -366 and (phrase.names_year or within):
-                self._digress(period, standing, standing.block_end)
+                self._digress(period, position, position.block_end)
                 # A line that ends with its sentence is a paragraph, though no blank line follows.
-                stop = self._text.find(".\n", time.end, min(standing.block_end, time.end + 2000))
-                self._flashback = period, stop if stop > 0 else standing.block_end
+                stop = self._text.find(".\n", time.end, min(position.block_end, time.end + 2000))
+                self._flashback = period, stop if stop > 0 else position.block_end
                 return
         self.line, self._digression, self._flashback = period, None, None
         self._in_passing = role is Role.MAIN and period.grain is Grain.YEAR
-        self._sentence_end = standing.sentence_end
+        self._sentence_end = position.sentence_end
         self.last_day = period if period.grain <= Grain.DAY else self.last_day
 
-    def _digress(self, period: Period, standing: Standing, end: int) -> None:
+    def _digress(self, period: Period, position: Position, end: int) -> None:
         self._digression, self._digression_end = period, end
-        self._sentence_end = standing.sentence_end
+        self._sentence_end = position.sentence_end
 
-    def _set_scene(self, time: Mention, phrase: Phrase, standing: Standing) -> None:
+    def _set_scene(self, time: Mention, phrase: Phrase, position: Position) -> None:
         if phrase.from_today or phrase.bare_weekday:
             self._scene = 0, 0
-        elif standing.role in (Role.ENTRY, Role.TITLE) and phrase.names_date:
-            self._section_end = max(self._section_end, standing.reach)
-        elif phrase.names_year and standing.role is Role.LEAD:
-            self._scene = time.end, standing.block_end if phrase.division else standing.sentence_end
-        elif phrase.names_year and standing.role is Role.MAIN:
-            end = standing.sentence_end if phrase.division else time.end + len(", in the ")
+        elif position.role in (Role.ENTRY, Role.TITLE) and phrase.names_date:
+            self._section_end = max(self._section_end, position.reach)
+        elif phrase.names_year and position.role is Role.LEAD:
+            self._scene = time.end, position.block_end if phrase.division else position.sentence_end
+        elif phrase.names_year and position.role is Role.MAIN:
+            end = position.sentence_end if phrase.division else time.end + len(", in the ")
             self._scene = time.end, max(end, self._scene[1])

@@ -1,0 +1,114 @@
+"""Count from what a text has told: "two days later", "POD 2", "a week after the flood"."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import deque
+from dataclasses import replace
+from datetime import timedelta
+from typing import NamedTuple
+
+from timeloom.core.document import Mention
+from timeloom.core.times.anchors import AnchorLink, Anchors, labelled_anchor
+from timeloom.core.times.calendar import Grain, Period
+from timeloom.core.times.days import Days
+from timeloom.core.times.offsets import Offset, Place, count_from
+from timeloom.core.times.phrase import Amount, Count, Direction, Phrase
+from timeloom.core.times.roles import Role
+from timeloom.core.times.setting import Setting
+from timeloom.core.times.story import days_between
+from timeloom.core.times.tense import Tense, sentence_around
+
+
+class _Told(NamedTuple):
+    """A time that was placed. Later ones may count from it up to the offset ``end``."""
+
+    place: Place
+    mention: str | None
+    end: int
+
+
+class Lapses:
+    """The last few times told, and the anchors, from which a lapse may count."""
+
+    def __init__(self, setting: Setting, anchors: Anchors) -> None:
+        self._setting = setting
+        self._anchors = anchors
+        self._recent: deque[_Told] = deque(maxlen=5)
+
+    def forget(self) -> None:
+        self._recent.clear()
+
+    def tell_undated(self, anchor: Offset) -> None:
+        self._recent.append(_Told(anchor, None, len(self._setting.text)))
+
+    def tell(self, time: Mention, found: Place) -> None:
+        text, position = self._setting.text, self._setting.positions[time.id]
+        aside = position.role is Role.ASIDE and self._recent
+        end = position.block_end if position.lingers else position.reach
+        if labelled_anchor(text, time.start) == "discharge" and self._recent:
+            aside, end = self._recent, position.sentence_end
+        self._recent.append(_Told(found, time.id, end if aside else len(text)))
+
+    def from_story(self, time: Mention, phrase: Phrase, days: Days) -> Place | None:
+        """Place "the next day" or "two years later"."""
+        setting = self._setting
+        told = [each for each in reversed(self._recent) if time.start < each.end]
+        places = [_counted(each, phrase) for each in told]
+        if places and setting.is_to_come(places[0]) and setting.tense(time, phrase) is Tense.PAST:
+            # What has happened cannot count from "police said on Wednesday" if that is today.
+            return next((each for each in places if not setting.is_to_come(each)), places[0])
+        day = days.at(time) if places and not isinstance(places[0], Period) else None
+        # A year named in passing, or one of past history, does not take "that night".
+        if day and (time.start < days.block_end or _is_long_before(told[0].place, day)):
+            return count_from(day, phrase) or places[0]
+        if places:
+            return places[0]
+        if setting.written and phrase.step <= 0:
+            return setting.from_writing(phrase, Tense.UNKNOWN)
+        left, _ = sentence_around(setting.text, time.start, time.end)
+        starts = setting.event_starts
+        if earlier := bisect_left(starts, left) or bisect_left(starts, time.start):
+            event = setting.events[earlier - 1].id
+            return count_from(Offset(f"event:{event}", mention=event), phrase)
+        return count_from(Offset("start of the story"), phrase)
+
+    def numbered(self, phrase: Phrase, count: Count, link: AnchorLink | None) -> Place | None:
+        """Place "POD 2" or "hospital day 3"."""
+        origin: Place | None = self._anchors[count.anchor]
+        elapsed = count.elapsed
+        # "Day 3 after surgery" counts the days since, where a plain "day 3" counts the first too.
+        if link and count.anchor == "admission" and link.anchor != "admission":
+            origin, elapsed = self.linked(link), elapsed + (count.unit is Grain.DAY)
+        if count.unit > Grain.DAY:
+            # The twelfth year of a life straddles two calendar years, so it has no one value.
+            start = origin if isinstance(origin, Offset) else Offset(count.anchor)
+            return replace(start, days=start.days + elapsed * count.unit.days, span=count.unit.days)
+        days = Phrase(amounts=(Amount(elapsed, Grain.DAY),), direction=Direction.LATER)
+        days = replace(days, clock=phrase.clock, part=phrase.part)
+        return count_from(origin, days) if origin else None
+
+    def linked(self, link: AnchorLink) -> Place | None:
+        """Find a named anchor, or else the first event in the clause that the link opens."""
+        if link.anchor:
+            return self._anchors[link.anchor]
+        near = self._setting.events_between(link.end, link.end + 41)
+        if not near or re.search(r"[,.;]", self._setting.text[link.end : near[0].start]):
+            return None
+        return Offset(f"event:{near[0].id}", mention=near[0].id)
+
+
+def _counted(told: _Told, phrase: Phrase) -> Place | None:
+    """Days cannot be counted from a month on the calendar, but they still give an order."""
+    found = count_from(told.place, phrase)
+    if found is None and isinstance(told.place, Period) and told.mention:
+        length = (told.place.end - told.place.start) / timedelta(days=1)
+        return count_from(Offset(f"time:{told.mention}", span=max(length, 1)), phrase)
+    return found
+
+
+def _is_long_before(first: Place, second: Place) -> bool:
+    if isinstance(first, Period) and isinstance(second, Period):
+        return days_between(first, second) > 366
+    return False

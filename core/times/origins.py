@@ -1,0 +1,84 @@
+"""Choose what a named date is read from: the date last told, or the day of writing."""
+
+from __future__ import annotations
+
+import re
+
+from timeloom.core.document import Mention
+from timeloom.core.times.calendar import Grain, Period
+from timeloom.core.times.dates import Viewpoint, place
+from timeloom.core.times.phrase import Phrase, Pointer
+from timeloom.core.times.roles import Role
+from timeloom.core.times.setting import Setting
+from timeloom.core.times.story import Story, days_between
+from timeloom.core.times.tense import Tense
+
+_BIRTH = re.compile(r"\b(?:dob|d\.o\.b|born|birth)\b[^.\n]{0,12}$", re.IGNORECASE)
+# How many days after the writing a date may be carried by the story, by its verb's tense.
+_LEEWAY = {Tense.PAST: 0, Tense.PROBABLY_PAST: 60, Tense.UNKNOWN: 150}
+_AHEAD = (Tense.FUTURE, Tense.PROBABLY_FUTURE)
+
+
+def with_year(setting: Setting, story: Story, time: Mention, phrase: Phrase) -> Period | None:
+    """Place a date that gives its year, if only by two digits."""
+    if phrase.short_year is None:
+        phrase = story.in_its_era(phrase)
+        any_number = phrase.year is not None and phrase.year < 100 and not phrase.era
+        return None if any_number else place(phrase, Viewpoint(None))
+    origin = story.origin(time)
+    if origin and (not setting.written or (setting.history and origin.start.year < 1950)):
+        return place(phrase, Viewpoint(None if origin.bc else origin, Tense.PROBABLY_FUTURE))
+    born = _BIRTH.search(setting.text, max(time.start - 32, 0), time.start)
+    tense = Tense.PAST if born else setting.tense(time, phrase)
+    return place(phrase, Viewpoint(setting.written, tense))
+
+
+def narrated_present(
+    setting: Setting, story: Story, time: Mention, phrase: Phrase
+) -> Period | None:
+    """Give the story's present, if a speaker in a history or its "this year" counts from it."""
+    origin = story.origin(time)
+    if not setting.history or setting.frame:
+        return None
+    narrated = phrase.pointer in (Pointer.THIS, Pointer.NEXT) and not phrase.division
+    narrated = narrated and setting.is_long_past(origin)
+    return origin if narrated or setting.positions[time.id].quoted else None
+
+
+def without_year(setting: Setting, story: Story, time: Mention, phrase: Phrase) -> Period | None:
+    """Place a month, a weekday or "the week", with nothing to say which."""
+    tense, written = setting.tense(time, phrase), setting.written
+    if not written or _follows_story(setting, story, time, phrase, tense):
+        found = story.read(time, phrase, setting.positions[time.id], tense)
+        # What is told as done cannot lie after the day of writing.
+        given = written == setting.date and not setting.own
+        ahead = days_between(written, found) if found and written and given else 0
+        if found and ahead <= _LEEWAY.get(tense, ahead):
+            return found
+        # A weekday with no day told before it can only be of the week of writing.
+        lost = setting.history and not (found or (phrase.bare_weekday and not story.last_day))
+        if lost and setting.is_long_past(story.origin(time)):
+            return None
+    return setting.from_writing(phrase, tense) if written else None
+
+
+def _follows_story(
+    setting: Setting, story: Story, time: Mention, phrase: Phrase, tense: Tense
+) -> bool:
+    """Tell whether a date with no year belongs to the date last told, not to the day of writing."""
+    origin, written = story.origin(time), setting.written
+    if setting.forced or not (origin and written):
+        return setting.history
+    position = setting.positions[time.id]
+    if position.role is Role.HEADER or (tense is Tense.FUTURE and not position.quoted):
+        return False
+    age = days_between(origin, written)
+    if story.strayed(time, written):
+        return False
+    if setting.frame is Role.ENTRY:
+        return not phrase.bare_weekday or position.role is Role.ENTRY
+    if "/" in time.text and origin.grain > Grain.DAY and age > 366:
+        return False  # a ward's 3/14 is of this year, whatever history came before it
+    if age < (14 if phrase.bare_weekday else 180) and (tense in _AHEAD or not phrase.day):
+        return position.role is Role.ENTRY and story.sets_the_scene(time)
+    return story.sets_the_scene(time) or (setting.history and not setting.frame)
