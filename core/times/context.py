@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from itertools import pairwise
 
 from timeloom.core.document import Mention
 from timeloom.core.times.anchors import AnchorLink, link_after
 from timeloom.core.times.calendar import Grain
 from timeloom.core.times.grammar import parse
+from timeloom.core.times.lengths import in_days
 from timeloom.core.times.phrase import Amount, Direction, Phrase, Pointer
 from timeloom.core.times.series import complete_members, is_range
 from timeloom.core.times.shorthand import read_shorthand
@@ -35,7 +37,24 @@ _APPOINTMENT = re.compile(
 )
 _OF_OTHER = re.compile(r" of (?!(?:the |his |her )?(?:stay|hospital))")
 _ENDED = re.compile(r"\s+(?:end(?:ed|ing)\b|to(?=\s+[A-Z]))")
+_APPOSED = re.compile(r"(?:(?!\band\b)[^.;,\n])*(?:,| -+|\u2014| \()\s*(?:just |only |exactly )?")
+_HISTORY = re.compile(r"(?:'s|')?[ -](?:history|hx|h/o)\b(?! (?:as|in)\b)|(?:'s|')? duration\b")
+_COMPLAINT = re.compile(
+    r"\b(?:\w*pain|\w*aches?|fevers?|cough|swelling|rash|dyspno?ea|SOB|HA|nausea|vomiting|emesis"
+    r"|n/v|diarrho?ea|fatigue|weakness|dizziness|confusion|bleeding|symptoms|sx|unwell|wheez\w+"
+    r"|sore throat|dysuria|constipation|numbness|itch\w*|palpitations|chills|lethargy|breathless\w*"
+    r"|shortness of breath|jaundice|malaise),? (?:for (?:about )?|x ?)?$",
+    re.IGNORECASE,
+)
+_WORKING = re.compile(r"business|working|trading|court|clear")
 _SAME_DAY = re.compile(r",?\s*(?:on\s+|\(\s*)?")
+
+
+class Other(Enum):
+    """What a duration dates, though its own value is only a length."""
+
+    ONSET = auto()  # "a 4 day history of swelling": the swelling began four days before
+    LINKED_EVENT = auto()  # "on Friday, two days after the flood": the flood was on Wednesday
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +70,8 @@ class Usage:
     link: AnchorLink | None = None
     lapse: Phrase | None = None
     ends_range: bool = False
+    dates_other: Other | None = None
+    in_range: bool = False
 
 
 def usages(text: str, times: Sequence[Mention], dated: bool) -> list[Usage]:
@@ -65,14 +86,36 @@ def usages(text: str, times: Sequence[Mention], dated: bool) -> list[Usage]:
         if second.start - first.end < 12:
             gap = text[first.end : second.start]
             phrases[index] = _borrowed(phrases[index], gap, phrases[index + 1])
+        if counted := _counted_from_date(first, found[index], second, phrases[index + 1]):
+            found[index], phrases[index] = Usage(counted), counted
+        if found[index + 1].link and found[index + 1].lapse and _is_apposed(text, first, second):
+            found[index + 1] = replace(found[index + 1], dates_other=Other.LINKED_EVENT)
     complete_members(text, times, phrases)
     ends = [False]
     for pair, read in zip(pairwise(times), pairwise(phrases), strict=True):
         ends.append(not ends[-1] and is_range(text, pair, read))
     return [
-        replace(usage, phrase=phrase, ends_range=end)
-        for usage, phrase, end in zip(found, phrases, ends, strict=False)
+        replace(usage, phrase=phrase, ends_range=end, in_range=end or opens)
+        for usage, phrase, end, opens in zip(found, phrases, ends, [*ends[1:], False], strict=False)
     ]
+
+
+def _counted_from_date(time: Mention, usage: Usage, date: Mention, phrase: Phrase) -> Phrase | None:
+    """Read "two days before" from the "Christmas" that follows it."""
+    link, lapse = usage.link, usage.lapse
+    if not (link and lapse and link.end == date.start and not usage.dates_other):
+        return None
+    if _WORKING.search(time.text):
+        return None
+    size, unit = in_days(lapse.amounts)[0]
+    if not (size and unit is Grain.DAY and phrase.names_day and not phrase.names_time):
+        return None
+    return replace(phrase, days_off=link.direction.sign * round(size))
+
+
+def _is_apposed(text: str, date: Mention, lapse: Mention) -> bool:
+    near = lapse.start - date.end < 80
+    return near and bool(_APPOSED.fullmatch(text, date.end, lapse.start))
 
 
 def _usage(text: str, time: Mention, phrase: Phrase) -> Usage:
@@ -86,6 +129,11 @@ def _usage(text: str, time: Mention, phrase: Phrase) -> Usage:
         return Usage(phrase, link)
     if phrase.amounts:
         return _of_amount(text, time, phrase)
+    if phrase.part and not (phrase.clock or phrase.pointer or phrase.direction):
+        link = link_after(text, time.start, time.end)
+        if link and phrase.definite:  # "the morning after the collision"
+            day = (Amount(1, Grain.DAY),)
+            return Usage(replace(phrase, amounts=day, direction=link.direction), link)
     if phrase.unit is None or phrase.edge:
         return Usage(phrase)
     one = Phrase(amounts=(Amount(1, phrase.unit),))
@@ -124,6 +172,11 @@ def _of_amount(text: str, time: Mention, phrase: Phrase) -> Usage:
         return Usage(offset, link) if link.anchor else Usage(length, link, offset)
     if phrase.direction or phrase.pointer:
         return Usage(phrase)
+    complained = _COMPLAINT.search(text, max(time.start - 32, 0), time.start)
+    short = phrase.amounts[0].size and phrase.amounts[0].unit < Grain.DECADE
+    if short and (complained or _HISTORY.match(text, time.end)):
+        link = AnchorLink(Direction.EARLIER, "admission", time.end)
+        return Usage(length, link, replace(length, direction=link.direction), False, Other.ONSET)
     later = replace(length, direction=Direction.LATER)
     if _AFTER_THAT.match(text, time.end) and not lasts:
         return Usage(later)

@@ -64,6 +64,7 @@ def _date(phrase: Phrase, view: Viewpoint) -> Period | None:
     if phrase.day is not None:
         months = [Period.around(origin.start, Grain.MONTH).shifted(n) for n in (-1, 0, 1)]
         days = _existing(lambda month: _day(month.start.replace(day=phrase.day or 0)), months)
+        days = [day for day in days if day.start.weekday() == phrase.weekday] or days
         return _choose(days, origin, phrase.step, view.tense)
     if phrase.weekday is not None:
         back = (today.start.weekday() - phrase.weekday) % 7

@@ -41,6 +41,7 @@ HOLIDAYS: dict[str, Callable[[int], datetime]] = {
     "bonfire night": lambda year: datetime(year, 11, 5),
     "(?:veterans'?|armistice|remembrance) day": lambda year: datetime(year, 11, 11),
     "thanksgiving(?: day)?": lambda year: nth_weekday(year, 11, 3, 4),
+    "black friday": lambda year: nth_weekday(year, 11, 3, 4) + timedelta(days=1),
     "christmas eve": lambda year: datetime(year, 12, 24),
     "christmas(?: day)?": lambda year: datetime(year, 12, 25),
     "boxing day": lambda year: datetime(year, 12, 26),

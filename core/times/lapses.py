@@ -13,12 +13,15 @@ from timeloom.core.document import Mention
 from timeloom.core.times.anchors import AnchorLink, Anchors, labelled_anchor
 from timeloom.core.times.calendar import Grain, Period
 from timeloom.core.times.days import Days
+from timeloom.core.times.happenings import Happenings
 from timeloom.core.times.offsets import Offset, Place, count_from
 from timeloom.core.times.phrase import Amount, Count, Direction, Phrase
 from timeloom.core.times.roles import Role
 from timeloom.core.times.setting import Setting
 from timeloom.core.times.story import days_between
 from timeloom.core.times.tense import Tense, sentence_around
+
+_RECALLED = re.compile(r"\b(?:presented|admitted|came|was|(?<!has )had|p/w)\b")
 
 
 class _Told(NamedTuple):
@@ -32,10 +35,12 @@ class _Told(NamedTuple):
 class Lapses:
     """The last few times told, and the anchors, from which a lapse may count."""
 
-    def __init__(self, setting: Setting, anchors: Anchors) -> None:
+    def __init__(self, setting: Setting, anchors: Anchors, happenings: Happenings) -> None:
         self._setting = setting
         self._anchors = anchors
+        self._happenings = happenings
         self._recent: deque[_Told] = deque(maxlen=5)
+        self._only_header = False
 
     def forget(self) -> None:
         self._recent.clear()
@@ -45,7 +50,8 @@ class Lapses:
 
     def tell(self, time: Mention, found: Place) -> None:
         text, position = self._setting.text, self._setting.positions[time.id]
-        aside = position.role is Role.ASIDE and self._recent
+        aside = position.role is Role.ASIDE and self._recent and not self._only_header
+        self._only_header = position.role is Role.HEADER
         end = position.block_end if position.lingers else position.reach
         if labelled_anchor(text, time.start) == "discharge" and self._recent:
             aside, end = self._recent, position.sentence_end
@@ -61,7 +67,7 @@ class Lapses:
             return next((each for each in places if not setting.is_to_come(each)), places[0])
         day = days.at(time) if places and not isinstance(places[0], Period) else None
         # A year named in passing, or one of past history, does not take "that night".
-        if day and (time.start < days.block_end or _is_long_before(told[0].place, day)):
+        if day and (time.start < days.block_end or _is_before(told[0].place, day)):
             return count_from(day, phrase) or places[0]
         if places:
             return places[0]
@@ -89,26 +95,52 @@ class Lapses:
         days = replace(days, clock=phrase.clock, part=phrase.part)
         return count_from(origin, days) if origin else None
 
+    def after_event(self, phrase: Phrase, link: AnchorLink, days: Days) -> Place | None:
+        """Place "a week after the flood", on the calendar if the text has dated the flood."""
+        origin = self.linked(link)
+        if not link.anchor:
+            event = self._event(link)
+            dated = self._happenings.date_of(event) if event else None
+            for known in (dated, days.main_event(link.end)):
+                if known and (found := count_from(known, phrase)):
+                    return found
+        return count_from(origin, phrase) if origin else None
+
+    def complaint_day(self, time: Mention, days: Days) -> Period | None:
+        """Find the day of the visit at which a complaint is told."""
+        setting, admission = self._setting, self._anchors["admission"]
+        if setting.frame is not Role.ENTRY and isinstance(admission, Period):
+            return admission
+        left, _ = sentence_around(setting.text, time.start, time.end)
+        if isinstance(days.last, Period) and days.told_at >= left:
+            return days.last
+        recalled = _RECALLED.search(setting.text, left, time.start) and not setting.frame
+        return None if recalled else setting.written
+
+    def _event(self, link: AnchorLink) -> Mention | None:
+        near = self._setting.events_between(link.end, link.end + 41)
+        if not near or re.search(r"[,.;]", self._setting.text[link.end : near[0].start]):
+            return None
+        return near[0]
+
     def linked(self, link: AnchorLink) -> Place | None:
         """Find a named anchor, or else the first event in the clause that the link opens."""
         if link.anchor:
             return self._anchors[link.anchor]
-        near = self._setting.events_between(link.end, link.end + 41)
-        if not near or re.search(r"[,.;]", self._setting.text[link.end : near[0].start]):
-            return None
-        return Offset(f"event:{near[0].id}", mention=near[0].id)
+        event = self._event(link)
+        return Offset(f"event:{event.id}", mention=event.id) if event else None
 
 
 def _counted(told: _Told, phrase: Phrase) -> Place | None:
     """Days cannot be counted from a month on the calendar, but they still give an order."""
-    found = count_from(told.place, phrase)
+    found = told.place if phrase.repeats else count_from(told.place, phrase)
     if found is None and isinstance(told.place, Period) and told.mention:
         length = (told.place.end - told.place.start) / timedelta(days=1)
         return count_from(Offset(f"time:{told.mention}", span=max(length, 1)), phrase)
     return found
 
 
-def _is_long_before(first: Place, second: Place) -> bool:
+def _is_before(first: Place, second: Place) -> bool:
     if isinstance(first, Period) and isinstance(second, Period):
-        return days_between(first, second) > 366
+        return days_between(first, second) > first.grain.days
     return False

@@ -36,6 +36,14 @@ _SMALLER = {
 }
 
 
+def in_days(amounts: Sequence[Amount]) -> tuple[Amount, ...]:
+    """Count weeks as days, since a reader takes "a week later" to the day."""
+    return tuple(
+        Amount(7 * size, Grain.DAY) if size and unit is Grain.WEEK else Amount(size, unit)
+        for size, unit in amounts
+    )
+
+
 def whole_units(amounts: Sequence[Amount]) -> list[Amount]:
     """The same length in years or less, without fractions: 1.5 hours is 1 hour 30 minutes."""
     result = []

@@ -33,7 +33,7 @@ _NUMBERING = re.compile(
     r"|CFR|USC|[FP]\.\s?\dd|S\.\s?Ct\.|\d+ U\.S\.|WL)\s+|\b[A-Z]{2,6}-|\b\d{3}-)$"
 )
 _STATUTE = re.compile(
-    r"(?<!\ban )\b(?:Act|Regulations|Rules|Ordinance|Order|Directive|Statute)(?: of|,)?\s+\(?$"
+    r"(?<!\ban )\b(?:Act|Regulations|Rules|Ordinance|Order|Directive|Statute|Code)(?: of|,)?\s+\(?$"
 )
 _CITED = re.compile(
     r"(?:\bet al\.?,?\s+\(?|\b(?:Cir|App|Ct|Dist|Supp|ed|[A-Z]\.[A-Z])\.\s+"
@@ -44,10 +44,12 @@ _AUTHOR = re.compile(
     r"[A-Z][a-z'-]+(?: (?:and|&) [A-Z][a-z'-]+)?,? $"
 )
 _REPORTER = re.compile(
-    r"\]\s+(?:\d+\s+)?[A-Z]{2,6}\b|\s+(?:WL|U\.S\. Dist)\b|/\d{3}|-\d{5}|-[A-Z]{2}"
+    r"\]\s+(?:\d+\s+)?[A-Z]{2,6}\b|\)\s\d+\s[A-Z]{2,6}\s\d|\s+(?:WL|U\.S\. Dist)\b|/\d{3}|-\d{5}|-[A-Z]{2}"
 )
 _COMMON_WORD = re.compile(r"\b(?:may|march|mar|august|sat|sun|wed)\b")
 _AGE = re.compile(r"[\s-]old\b|\s+of\s+(?:age|gestation)\b|'?\s+gestation")
+_LINKED = re.compile(r" (?:before|after)\b")
+_PROGRAMME = re.compile(r'"(?:This|Last|Next) (?:Week|Morning)\b')
 _OWNER = after("his|her|their|my|your|our")
 _MEASURED = re.compile(
     r"(?:\b(?:temperatures?|highs|lows|rates?|ratings?|pressures?|pulse|sat(?:uration)?s?|scores?"
@@ -76,7 +78,10 @@ def is_look_alike(text: str, run: TermSequence) -> bool:
     phrase, words = run.phrase, text[run.start : run.end]
     if phrase.amounts:
         fraction = words.endswith(("old", "-quarters", "a second"))
-        return fraction or bool(_AGE.match(text, run.end))
+        record = words.lower() == "the minutes" and not _LINKED.match(text, run.end)
+        return fraction or record or bool(_AGE.match(text, run.end))
+    if _PROGRAMME.match(text, max(run.start - 1, 0)):
+        return True
     if words in ("Day", "Second", "second", "The Second", "the Second"):
         return True  # part of a name that the grammar cannot date, such as Founders Day
     if phrase.unit is Grain.DECADE and phrase.short_year is not None:

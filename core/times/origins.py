@@ -16,6 +16,7 @@ from timeloom.core.times.tense import Tense
 _BIRTH = re.compile(r"\b(?:dob|d\.o\.b|born|birth)\b[^.\n]{0,12}$", re.IGNORECASE)
 # How many days after the writing a date may be carried by the story, by its verb's tense.
 _LEEWAY = {Tense.PAST: 0, Tense.PROBABLY_PAST: 60, Tense.UNKNOWN: 150}
+_WILL = re.compile(r"\b(?:will|is (?:due |expected )?to)\b[^.;]*$")
 _AHEAD = (Tense.FUTURE, Tense.PROBABLY_FUTURE)
 
 
@@ -40,7 +41,9 @@ def narrated_present(
     origin = story.origin(time)
     if not setting.history or setting.frame:
         return None
-    narrated = phrase.pointer in (Pointer.THIS, Pointer.NEXT) and not phrase.division
+    narrated = (
+        phrase.pointer in (Pointer.THIS, Pointer.NEXT, Pointer.COMING) and not phrase.division
+    )
     narrated = narrated and setting.is_long_past(origin)
     return origin if narrated or setting.positions[time.id].quoted else None
 
@@ -48,6 +51,19 @@ def narrated_present(
 def without_year(setting: Setting, story: Story, time: Mention, phrase: Phrase) -> Period | None:
     """Place a month, a weekday or "the week", with nothing to say which."""
     tense, written = setting.tense(time, phrase), setting.written
+    if (
+        not written
+        and tense is Tense.FUTURE
+        and story.latest
+        and phrase.division
+        and _WILL.search(setting.text, max(time.start - 100, 0), time.start)
+        and not setting.positions[time.id].quoted
+    ):
+        # What "will" happen lies ahead of the whole story, wherever its telling has strayed.
+        return place(phrase, Viewpoint(story.latest, Tense.ONWARD))
+    goes_on = written and not setting.forced and story.continued(time, phrase, tense)
+    if goes_on and not setting.is_to_come(goes_on):
+        return goes_on
     if not written or _follows_story(setting, story, time, phrase, tense):
         found = story.read(time, phrase, setting.positions[time.id], tense)
         # What is told as done cannot lie after the day of writing.

@@ -116,6 +116,10 @@ class Phrase:
     definite: bool = False
     # "Early", "the end of": TIMEX3 keeps these out of the value.
     edge: bool = False
+    # "From then": the time last told, whatever its unit.
+    repeats: bool = False
+    # "Two days before Christmas" is Christmas, and -2.
+    days_off: int = 0
 
     def swapped(self) -> Phrase:
         """The day-first reading of a date such as 03/04/2020. Any other phrase is unchanged."""
@@ -188,4 +192,4 @@ class Phrase:
     def has_content(self) -> bool:
         """False for a phrase of modifiers alone."""
         counted = self.amounts or self.count or self.unit is not None
-        return bool(self.names_date or self.names_time or counted or self.reference)
+        return bool(self.names_date or self.names_time or counted or self.reference or self.repeats)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -9,11 +10,13 @@ from datetime import datetime
 from timeloom.core.document import Document, Mention
 from timeloom.core.times.anchors import AnchorLink, Anchors
 from timeloom.core.times.calendar import Grain, Period
-from timeloom.core.times.context import Usage
+from timeloom.core.times.context import Other, Usage
 from timeloom.core.times.dateline import OwnDate
 from timeloom.core.times.dates import Viewpoint, place
 from timeloom.core.times.days import Days
+from timeloom.core.times.happenings import Happenings
 from timeloom.core.times.lapses import Lapses
+from timeloom.core.times.lengths import in_days
 from timeloom.core.times.offsets import Offset, Place, count_from
 from timeloom.core.times.origins import narrated_present, with_year, without_year
 from timeloom.core.times.phrase import Direction, Phrase, Pointer
@@ -26,6 +29,7 @@ DOCUMENT_DATE = "document date"
 
 # A leap year, so that every real day of the year exists in it.
 _SOME_DAY = Period(Grain.DAY, datetime(2000, 1, 1))
+_DIED = re.compile(r"(?:\b[Ss]?[Hh]e|, who) died\b[^,.;]*$")
 
 
 class ReferenceTracker:
@@ -46,7 +50,8 @@ class ReferenceTracker:
         }
         counts = any(u.link or u.lapse or u.phrase.count or u.phrase.from_story for u in usages)
         self._anchors = Anchors(text if counts or setting.own else "", setting.events)
-        self._lapses = Lapses(setting, self._anchors)
+        self._happenings = Happenings(setting)
+        self._lapses = Lapses(setting, self._anchors, self._happenings)
         self._story = Story(text)
         self._days = Days(setting)
         self._previous: Place | None = None
@@ -58,23 +63,30 @@ class ReferenceTracker:
         """The text's own date, once a time has counted from it for want of a given one."""
         return self._setting.own if self._setting.used_own else None
 
+    @property
+    def has_day(self) -> bool:
+        """Whether the story stands on a day of the calendar."""
+        return isinstance(self._days.last, Period)
+
     def locate(self, time: Mention, phrase: Phrase, link: AnchorLink | None) -> Place | None:
         """Find where a phrase falls. ``link`` leads to the event that it counts from, if any."""
         setting = self._setting
-        if setting.close_frames(time.start):
-            self._forget()
-        if undated := self._anchors.pass_to(time):
-            self._lapses.tell_undated(undated)
-            self._days.last = None
+        self._reach(time)
+        if phrase.days_off:
+            day = self.locate(time, replace(phrase, days_off=0), link)
+            return (
+                day.shifted(phrase.days_off)
+                if isinstance(day, Period) and day.grain is Grain.DAY
+                else None
+            )
         if phrase.count:
             self._anchors.reckon(time, phrase.count, setting.written)
             return self._lapses.numbered(phrase, phrase.count, link)
         if link:
-            origin = self._lapses.linked(link)
-            return count_from(origin, phrase) if origin else None
+            return self._lapses.after_event(phrase, link, self._days)
         if phrase.names_year:
             return with_year(setting, self._story, time, phrase)
-        if not phrase.names_date and (main := self._days.named_by(time)):
+        if not phrase.names_date and (main := self._days.named_by(time, phrase)):
             return count_from(main, Phrase(clock=phrase.clock, part=phrase.part, days_from_today=0))
         if self._quarter and (found := self._in_accounts(phrase, self._quarter)):
             return found
@@ -88,13 +100,37 @@ class ReferenceTracker:
             return self._days.hour(time, phrase, self._story.origin(time))
         return self._named(time, phrase)
 
+    def locate_other(self, time: Mention, usage: Usage) -> tuple[Offset | None, Period | None]:
+        """Place a duration that dates something else: off the calendar, and that other on it."""
+        assert usage.lapse and usage.link
+        self._reach(time)
+        back = replace(usage.lapse, amounts=in_days(usage.lapse.amounts))
+        if usage.dates_other is Other.ONSET:
+            anchor = self._anchors["admission"]
+            origin: Place | None = anchor if isinstance(anchor, Offset) else Offset("admission")
+            known: Place | None = self._lapses.complaint_day(time, self._days)
+        else:
+            origin, known = self._lapses.linked(usage.link), self._previous
+            later = back.direction is Direction.LATER
+            back = replace(back, direction=Direction.EARLIER if later else Direction.LATER)
+        offset = count_from(origin, usage.lapse) if origin else None
+        other = place(back, Viewpoint(known)) if isinstance(known, Period) else None
+        return offset if isinstance(offset, Offset) else None, other
+
     def advance(self, time: Mention, phrase: Phrase, found: Place) -> None:
         setting, position = self._setting, self._setting.positions[time.id]
         self._anchors.date(time, found, phrase.count)
         # "Up from $2 million a year earlier" compares, and leaves the story where it was.
         if phrase.looks_back_a_year and setting.written and not setting.history:
             return
-        self._previous, self._was_weekday = found, phrase.bare_weekday
+        start, self._previous, self._was_weekday = self._previous, found, phrase.bare_weekday
+        if isinstance(found, Period):
+            self._happenings.tell(time, found)
+            if time.id in self._range_ends and isinstance(start, Period):
+                life = self._happenings.tell_range(time, start, found)
+                # An obituary's heading gives a life, and its story starts from the present.
+                if life and setting.written and position.role is not Role.ASIDE:
+                    self._story = Story(setting.text)
         # A section about 1914-18 begins in 1914.
         if time.id in self._range_ends and position.role is Role.TITLE:
             return
@@ -111,6 +147,14 @@ class ReferenceTracker:
         if exact:
             self._days.tell(time, phrase, found)
         self._lapses.tell(time, found)
+
+    def _reach(self, time: Mention) -> None:
+        """Read on to a time, past the ends of messages and any undated anchors."""
+        if self._setting.close_frames(time.start):
+            self._forget()
+        if undated := self._anchors.pass_to(time):
+            self._lapses.tell_undated(undated)
+            self._days.last = None
 
     def _forget(self) -> None:
         """Each message of a thread tells its own story."""
@@ -146,12 +190,27 @@ class ReferenceTracker:
         if phrase.looks_back_a_year:
             reporting = phrase.unit is Grain.QUARTER or self._previous == quarter
             return quarter.shifted(-4) if reporting else None
+        if (
+            phrase.pointer is Pointer.LATEST
+            and self._setting.date
+            and quarter.end > self._setting.date.end
+        ):
+            return None
         same = phrase.pointer in (None, Pointer.LATEST, Pointer.THAT) and not phrase.direction
         return quarter if same and phrase.unit is Grain.QUARTER else None
 
     def _named(self, time: Mention, phrase: Phrase) -> Place | None:
         if phrase.pointer is Pointer.THAT and isinstance(day := self._days.at(time), Period):
             return place(phrase, Viewpoint(day, Tense.ONWARD))
+        death = self._happenings.death
+        if (
+            death
+            and death.grain is Grain.YEAR
+            and phrase.division
+            and phrase.day
+            and _DIED.search(self._setting.text, max(time.start - 48, 0), time.start)
+        ):
+            return place(phrase, Viewpoint(Period.around(death.start, Grain.YEAR).in_era(death.bc)))
         if found := without_year(self._setting, self._story, time, phrase):
             return found
         # 31 April still raises here. A named day can anchor "two days later" without a date.

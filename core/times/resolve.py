@@ -10,14 +10,15 @@ from itertools import pairwise
 
 from timeloom.core.document import Document, Mention
 from timeloom.core.text.sentences import plain
+from timeloom.core.times.anchors import AnchorLink
 from timeloom.core.times.attributes import attributes_of
 from timeloom.core.times.calendar import Grain, Period, dated_period, value_seconds
 from timeloom.core.times.context import Usage, usages
 from timeloom.core.times.dateline import OwnDate
 from timeloom.core.times.day_order import shows_day_first
-from timeloom.core.times.lengths import deep_past_value, duration_value, set_value
+from timeloom.core.times.lengths import deep_past_value, duration_value, in_days, set_value
 from timeloom.core.times.offsets import Offset, Place
-from timeloom.core.times.phrase import Amount, Direction, Phrase
+from timeloom.core.times.phrase import Direction, Phrase
 from timeloom.core.times.reference import ReferenceTracker
 
 _OWN_KEYS = ("relative", "ambiguous", "range_end", "day")
@@ -42,6 +43,8 @@ class _TimeValue:
     value: str | None = None
     place: Place | None = None
     doubt: Doubt | None = None
+    # The date that a count arrives at, where the value is a week or a length.
+    reached: Period | None = None
 
 
 def resolve_times(document: Document, day_first: bool = False, reference: str = "auto") -> Document:
@@ -75,7 +78,8 @@ def resolve_times(document: Document, day_first: bool = False, reference: str = 
             doubt = Doubt.SHOWN if shown and reading.doubt is Doubt.DAY_FIRST else reading.doubt
             doubts.setdefault(doubt, []).append(time.text)
         # In a dated story, "two days after the flood" is an aside that later times ignore.
-        if reading.place and not (usage.lapse and document.date):
+        aside = usage.lapse and reading.type == "DURATION" and (document.date or story.has_day)
+        if reading.place and not (aside or usage.dates_other):
             story.advance(time, usage.phrase, reading.place)
     for (first, second), usage in zip(pairwise(times), used[1:], strict=True):
         resolved[first.id] = _ranged(resolved[first.id], resolved[second.id], usage.ends_range)
@@ -101,8 +105,8 @@ def _either_way(
     extra: dict[str, object] = {k: v for k, v in time.extra.items() if k not in _OWN_KEYS}
     if isinstance(reading.place, Offset):
         extra["relative"] = reading.place.to_dict()
-    elif reading.place and (day := _counted_day(story, time, chosen, reading.place)):
-        extra["day"] = day.value
+    if reading.reached:
+        extra["day"] = reading.reached.value
     if chosen != other and reading.value:
         extra["ambiguous"] = [reading.value, _read(story, time, other, dated).value]
         reading = replace(reading, doubt=Doubt.DAY_FIRST if day_first else Doubt.MONTH_FIRST)
@@ -110,14 +114,12 @@ def _either_way(
 
 
 def _counted_day(
-    story: ReferenceTracker, time: Mention, usage: Usage, week: Period
+    story: ReferenceTracker, time: Mention, phrase: Phrase, link: AnchorLink | None, week: Period
 ) -> Period | None:
     """Find the day on which a count of weeks ends, if it starts from a known day."""
-    phrase = usage.phrase
     if week.grain is not Grain.WEEK or not phrase.direction or len(phrase.amounts) != 1:
         return None
-    days = Amount(7 * (phrase.amounts[0].size or 0), Grain.DAY)
-    day = story.locate(time, replace(phrase, amounts=(days,)), usage.link)
+    day = story.locate(time, replace(phrase, amounts=in_days(phrase.amounts)), link)
     return day if isinstance(day, Period) and week.start <= day.start < week.end else None
 
 
@@ -126,12 +128,20 @@ def _read(story: ReferenceTracker, time: Mention, usage: Usage, dated: bool) -> 
     kind = "TIME" if phrase.names_time else "DATE"
     try:
         if reading := _off_the_calendar(time, phrase):
+            if usage.dates_other:
+                offset, other = story.locate_other(time, usage)
+                return replace(reading, place=offset, reached=other if offset else None)
             found = story.locate(time, usage.lapse, usage.link) if usage.lapse else None
-            return replace(reading, place=found)
-        found = story.locate(time, phrase, usage.link)
+            if not (usage.lapse and usage.link and isinstance(found, Period)):
+                return replace(reading, place=found)
+            phrase = usage.lapse
+        else:
+            found = story.locate(time, phrase, usage.link)
         if isinstance(found, Period):
-            value = _value(found, phrase)
-            return _TimeValue(_type_of(value), value, found)
+            day = _counted_day(story, time, phrase, usage.link, found)
+            # Two weeks say little as the ends of "in 6-8 weeks", which runs from day to day.
+            value = _value(day if day and usage.in_range else found, phrase)
+            return _TimeValue(_type_of(value), value, found, reached=day)
     except (ValueError, OverflowError):  # datetime's own verdict on 31 April, or on year 10000
         return _TimeValue(kind, doubt=Doubt.IMPOSSIBLE)
     counts = phrase.count or phrase.from_story or dated

@@ -65,7 +65,7 @@ _FLASHBACK = re.compile(
     r"|,\s+(?:who|whose|which|where)\s+(?!in\b)|,\s+(?:\w+ly\s+|first\s+)?(?:\w+ed|born"
     r"|built)\s+(?=[io]n\b))"
     r"[^,;]*$|\b(?:since|than|than in|back to|dating from|unlike|compared (?:to"
-    r"|with))\s+(?:\w+\s+)?$",
+    r"|with))\s+(?:\w+\s+|the \w+(?: \w+)? (?:of|in) )?$",
     re.IGNORECASE,
 )
 _MAIN_VERB = re.compile(r",\s+\w+ed\s+on\s+")

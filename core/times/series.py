@@ -18,7 +18,7 @@ _LONGEST_LIST = 12
 _LONGEST_GAP = 48
 _TO = r"(?:\s?(?:--?|\u2014)\s?|\s+(?:to|through|thru|until|till)\s+)"
 _AND = r"(?:,?\s+(?:and|or|&)\s+)"
-_RANGE = re.compile(_TO, re.IGNORECASE)
+_RANGE = re.compile(rf"{_TO}(?:[io]n or about\s+)?", re.IGNORECASE)
 _LINK = re.compile(rf"{_TO}|{_AND}|,\s+", re.IGNORECASE)
 _NUMBER = rf"(?:the\s+)?(?P<number>{ORDINAL}|\d{{1,4}})"
 _HEAD = re.compile(rf"(?<![\w$£€#/.:-])(?<!\d,)({_NUMBER})(?P<link>{_LINK.pattern})$", re.I)
@@ -37,7 +37,7 @@ _CLOSES = re.compile(
     r"|were|was|they|it|this|last|next)\b"
 )
 _BETWEEN = re.compile(r"\bbetween\s+(?:\w+\s+){0,2}$", re.IGNORECASE)
-_FROM = re.compile(r"\bfrom\s+(?:\w+\s+)?$", re.IGNORECASE)
+_FROM = re.compile(r"\bfrom\s+(?:\w+\s+|[io]n or about\s+)?$", re.IGNORECASE)
 _UNTIL_EVENT = re.compile(
     r",?\s+(?:until|till|to)\s+(?:his|her|its|their)(?:\s+\w+){1,2}\s+[io]n\s+"
 )

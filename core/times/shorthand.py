@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from timeloom.core.document import Mention
 from timeloom.core.times.calendar import Grain
 from timeloom.core.times.phrase import Amount, Direction, Phrase
-from timeloom.core.times.slots import military_clock
+from timeloom.core.times.slots import date_slots, military_clock
 
 _DIGITS = re.compile(r"(?:(?:about|around|approximately)\s+)?(\d{4})(\s?(?:hours|hrs|h)\b)?")
 _HEDGE = r"(?:(?:about|around|approximately|approx\.?|roughly)\s+)?"
@@ -24,6 +24,7 @@ _AFTER_DAY = re.compile(r"(?:/\d\d?,?|\dth|day) $")
 _LINE_START = re.compile(r"(?:\A|\n)[-*|\s]{0,4}$")
 # British wards write three days as 3/7 and three months as 3/12.
 _FRACTION = re.compile(r"(\d\d?)/(7|12)(\s+ago)?")
+_DOTTED = re.compile(r"([0-2]\d|3[01])\.(0[1-9]|1[0-2])")
 LASTING = re.compile(r"\b(?:for|x|over|last|past)\s+$")
 LASTED = re.compile(r"\s+(?:ago|history|hx)\b")
 
@@ -42,6 +43,7 @@ def read_shorthand(text: str, times: Sequence[Mention], dated: bool) -> dict[str
         log |= hours and not re.search(r"\b[Ii]n 1[0-7]\d\d\b|centur", text)
     # Where one such number is an hour, "about 1830" is another.
     timed = log or any(digits[t.id] and is_hour(text, t.start, t.end) for t in times)
+    dots_dates = any(re.search(r"\d\.\d\d\.\d\d", time.text) for time in times)
     previous = -9
     for time in times:
         before = max(time.start - 32, 0), time.start
@@ -58,6 +60,9 @@ def read_shorthand(text: str, times: Sequence[Mention], dated: bool) -> dict[str
             previous = time.end if time.id in found or match[1].startswith("0") else -9
             continue
         previous = -9
+        dotted = _DOTTED.fullmatch(text, time.start, time.end)
+        if dotted and dots_dates and not AT_HOUR.search(text, *before):
+            found[time.id] = Phrase(**date_slots(None, dotted[2], dotted[1]))
         if (part := _FRACTION.fullmatch(text, time.start, time.end)) and (
             LASTING.search(text, *before) or LASTED.match(text, time.end)
         ):

@@ -8,8 +8,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from timeloom.core.text.sentences import Span, plain
-from timeloom.core.times.bare_years import bare_years
+from timeloom.core.times.anchors import link_after
+from timeloom.core.times.bare_numbers import bare_days, bare_years, dotted_times
 from timeloom.core.times.calendar import Grain
+from timeloom.core.times.days import OF_THE_EVENT
 from timeloom.core.times.grammar import parse, scan
 from timeloom.core.times.joining import TermSequence, runs
 from timeloom.core.times.look_alikes import QUANTITY, after, follows, is_look_alike
@@ -18,7 +20,7 @@ from timeloom.core.times.series import in_series, shortened_members
 from timeloom.core.times.shorthand import LASTED, LASTING, is_hour
 
 _SIGNALS = "since|until|till|from|between|by|before|after"
-_BEFORE_MONTH = after(rf"{_SIGNALS}|in|during|through|of|for|on|to")
+_BEFORE_MONTH = after(rf"{_SIGNALS}|in|during|through|of|for|on|to|over")
 _BEFORE_YEAR = after(rf"{_SIGNALS}|in|during|circa|\d{{4}}\s+(?:to|and)")
 _BEFORE_LENGTH = after("for|in|within|after|over|than|about|nearly|almost|lasted|took|spent")
 _BEFORE_CLOCK = re.compile(
@@ -35,15 +37,11 @@ _OPENS = re.compile(r"(?:\A|\n|\|)[-*#>`\u2022\[( ]{0,8}$")
 _SET_OFF = re.compile(r"[*\])]{0,2} *(?:[:|\u2014\n(]|-+ |\Z)")
 _HISTORY = re.compile(r"(?:\b(?:PMHx?|PSHx?|[Hh]istory|[Hh]x|s/p|[Dd]x)\b[^\n]*|\bca?\. ?|\()$")
 _SHORT_DATE = re.compile(r"\d\d?/\d\d?")
+_SHARE = re.compile(r"[1-5]/[2-6]|\d/[78]|(?:\d|10)/10|[12]?\d/(?:15|2[05]|30)|(\d+)/\1|0/\d+")
+_PLAIN_MONTH = re.compile(r"(?:Jan|Febr)uary|July|Feb|Aug|Sept?|Oct|Nov|Dec|[A-Z]\w+ber")
 _CELL = re.compile(r"\| *$")
 _YEAR_SPAN = re.compile(r" ?- ?(?:1\d{3}|20\d\d|present)\b(?![- ]?(?:m[gl]?|k[gm]|[a-z]+s)\b)")
 _SPREAD = re.compile(r"(\d\d?)(?:-| to )(?=\d)")
-_BARE_DAY = re.compile(
-    r"\b(?:[Oo]n|[Bb]y|[Uu]ntil|[Ss]ince|(?:night|morning|afternoon|evening) of) "
-    r"((?:the )?(?:[12]?\d|3[01])(?:st|nd|rd|th))"
-    r"(?=[,.;]| (?:and|at|he|she|they|the|we|I|to|with|but|after|when|an?|his|her|its?|their|by"
-    r"|for|in|that|whether|was|were|had|found)\b)"
-)
 _HEADS = re.compile(r" (?:patients|cases|subjects|participants|samples|adults|homes|words|units)\b")
 _READING = re.compile(
     r"(?:[=<>~]|\b(?:CK|BNP|LDH|ALT|AST|ANC|(?i:lipase|ferritin|troponin|dimer|count|total|level))"
@@ -52,8 +50,7 @@ _READING = re.compile(
 _WORD = re.compile(r"[A-Za-z] $")
 _YEAR_ENDS = re.compile(r"[,.;)](?![\d'])|\s*(?:\n|\Z)| (?:and|with|s/p|c/b)\b")
 _STANDS_APART = re.compile(r"(?:\A|[\s(])$")
-_CLEAR_REFERENCES = ("now", "right now", "currently", "recently", "the future")
-_NOT_A_REFERENCE = re.compile(r"\s+(?:that|and then|of)\b|[-,]")
+_NOT_NOW = re.compile(r"\s+(?:that|and then|of)\b|[-,]")
 _PLAIN_DAY = re.compile(r"(?:the )?(?:day [a-z]|\w+ day$|d\b|week)", re.IGNORECASE)
 _NEWSPAPER = re.compile(r"\s+(?:Times|Telegraph|Mirror|Herald)\b")
 _PROSE = re.compile(
@@ -72,7 +69,7 @@ def refine_spans(text: str, tagged: Sequence[Span]) -> list[Span]:
     found = list(runs(text))
     ends = [run.end for run in found]
     chosen = {index for index, run in enumerate(found) if _unmistakable(text, run)}
-    spans = [day.span(1) for day in _BARE_DAY.finditer(text)] + bare_years(text)
+    spans = [*bare_days(text), *bare_years(text), *dotted_times(text)]
     for start, end in tagged:
         index = first = bisect_right(ends, start)
         while index < len(found) and found[index].start < end:
@@ -113,7 +110,10 @@ def _vouched_for(text: str, found: Sequence[TermSequence], chosen: set[int]) -> 
     }
     for index, month in slashed.items():
         words = text[found[index].start : found[index].end]
-        if month % 12 in months and words not in ("1/2", "1/3", "2/3", "1/4", "3/4", "2/2"):
+        if words in ("1/2", "1/3", "2/3", "1/4", "3/4", "2/2"):
+            continue
+        # In a text that writes its dates so, only a score or a share is anything else.
+        if month % 12 in months or (months and not _SHARE.fullmatch(words)):
             yield index
 
 
@@ -148,11 +148,28 @@ def _unmistakable(text: str, run: TermSequence) -> bool:
     in_a_name = words.istitle() and text[max(run.start - 2, 0) : run.start][:1].isalpha()
     if in_a_name and not (phrase.division or phrase.holiday):
         return False  # as in USA Today
+    if _counts_from_event(text, run):
+        return True
     if phrase.amounts:
         return _clear_amount(text, run)
     if phrase.reference:
-        return words.lower() in _CLEAR_REFERENCES and not _NOT_A_REFERENCE.match(text, run.end)
+        # "Recently" and "the future" are as often no time, so the tagger decides for them.
+        return words.lower() in ("now", "right now") and not _NOT_NOW.match(text, run.end)
     return _clear_name(text, run)
+
+
+def _counts_from_event(text: str, run: TermSequence) -> bool:
+    """Tell "a week after the flood" and "the night of the fire" from "a week" and "the night"."""
+    phrase = run.phrase
+    if OF_THE_EVENT.search(text, run.start, run.end + 24) and phrase.definite:
+        return True
+    unit = phrase.amounts[0].unit if phrase.amounts else phrase.unit
+    counted = (
+        phrase.amounts[0].size if phrase.amounts else phrase.definite and (phrase.part or unit)
+    )
+    if not counted or phrase.recurring or phrase.edge or unit in (Grain.SECOND, Grain.QUARTER):
+        return False
+    return bool(link_after(text, run.start, run.end) or text.startswith(" after that", run.end))
 
 
 def _clear_short_date(text: str, run: TermSequence) -> bool:
@@ -244,7 +261,9 @@ def _clear_name(text: str, run: TermSequence) -> bool:
             "\n\n",
             "|",
         )
-        cued = follows(_BEFORE_MONTH, text, run) and not surname
+        words = text[run.start : run.end]
+        plainly = _PLAIN_MONTH.fullmatch(words) or words.endswith((" Day", " Eve"))
+        cued = (plainly or follows(_BEFORE_MONTH, text, run)) and not surname
         return pointed or phrase.edge or bool(alone or cued)
     if phrase.division and phrase.division.grain is Grain.QUARTER:
         return "quarter" in text[run.start : run.end] or bool(follows(_BEFORE_YEAR, text, run))

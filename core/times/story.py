@@ -20,6 +20,9 @@ _FROM_THE_PRESENT = re.compile(r"\b(?:last|latest|said|says|recently|now)\b")
 # How many days from the last date told a month or a day may lie and still be of its year.
 _FURTHEST_BACK = 170
 _FURTHEST_AHEAD = 320
+_AHEAD = (Tense.FUTURE, Tense.PROBABLY_FUTURE)
+# And how far a date may move on from the one before it, in its sentence and in its paragraph.
+_IN_SENTENCE, _IN_PARAGRAPH = 200, 60
 _PAST = (Tense.PAST, Tense.PROBABLY_PAST)
 
 
@@ -82,6 +85,9 @@ class Story:
         self._section_end = 0
         self._in_passing = False
         self._year_bc: int | None = None
+        # The date told just before, whatever its role, and the latest date told so far.
+        self._just_told: tuple[Period, Mention, Position] | None = None
+        self.latest: Period | None = None
 
     def origin(self, time: Mention) -> Period | None:
         """The date last told that bears on a time."""
@@ -103,8 +109,32 @@ class Story:
         origin = self.origin(time)
         if not (origin and self.last_day and time.start >= self._sentence_end):
             return False
-        old = origin.grain is Grain.YEAR and days_between(origin, self.last_day) > 730
+        left = self._just_told is not None and time.start >= self._just_told[2].block_end
+        old = (origin.grain is Grain.YEAR or (left and origin.grain > Grain.DAY)) and days_between(
+            origin, self.last_day
+        ) > 730
         return old and abs(days_between(self.last_day, written)) < 366
+
+    def continued(self, time: Mention, phrase: Phrase, tense: Tense) -> Period | None:
+        """Place a date that goes straight on from the one before it in its paragraph."""
+        if not (self._just_told and phrase.division and phrase.division.grain is Grain.MONTH):
+            return None
+        period, told, position = self._just_told
+        if period.grain > Grain.SEASON or time.start >= position.block_end:
+            return None
+        if time.start - told.end > 400 or _FROM_THE_PRESENT.search(
+            self._text, told.end, time.start
+        ):
+            return None
+        found = place(phrase, Viewpoint(period, Tense.FUTURE))
+        gap = days_between(period, found) if found else -1
+        if time.start < position.sentence_end:
+            # "The probe, launched in May 2019, failed on 4 January" has left its aside behind.
+            apart = position.role is Role.ASIDE and phrase.day and period.grain > Grain.DAY
+            apart = apart and not self._text.endswith("until ", 0, time.start)
+            return found if 0 <= gap <= (45 if apart or tense in _AHEAD else _IN_SENTENCE) else None
+        moves_on = position.role is not Role.ASIDE and tense not in _AHEAD
+        return found if moves_on and 0 <= gap <= _IN_PARAGRAPH else None
 
     def read(
         self, time: Mention, phrase: Phrase, position: Position, tense: Tense
@@ -147,7 +177,9 @@ class Story:
         """Move to a time that has been placed."""
         if period.grain > Grain.YEAR:
             return
-        role = position.role
+        role, self._just_told = position.role, (period, time, position)
+        if not self.latest or days_between(self.latest, period) > 0:
+            self.latest = period
         within = self._digression is not None and time.start < self._digression_end
         if role is Role.ASIDE and within and self._digression and not self.line:
             # A lead's "(3 May - 19 August 1704)" dates the whole story, as a life's dates do not.

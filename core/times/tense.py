@@ -32,8 +32,9 @@ _FAR_WORDS = 9
 _BREAK = re.compile(
     r"[.!?](?<![A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\.m\.)(?<!Mrs\.)(?<!Inc\.)(?<!Corp\.)(?<!Gen\.)"
     r"(?<!Sen\.)(?<!Rep\.)(?<!Gov\.)(?<!Prof\.)['\")]*\s+(?=['\"`(]*[A-Z])|\n\s*\n"
+    r"|(?<=\.m)\.\s+(?=(?:He|She|They|It|We|The|A)\b)"
     # A list item, a row, a log's line and a labelled field each stand alone.
-    r"|\n(?= {0,8}(?:[-*#|\u2022]|\d[\d/.-]{0,9}[:)]|[A-Z][\w /]{0,24}:))"
+    r"|\n(?= {0,8}(?:[-*#|\u2022]|\d[\d/.-]{0,9}(?: \d\d)?[:)]|[A-Z][\w /]{0,24}:))"
 )
 _IRREGULAR = (
     "was|were|had|did|been|said|told|began|begun|came|went|took|gave|made|met|left|fell|rose|won"
@@ -45,27 +46,28 @@ _IRREGULAR = (
 )
 _INTENDED = r"(?:re)?scheduled|expected|due|set|slated|planned|going|likely|poised|supposed"
 _FORESEEN = r"due|expected|likely|scheduled|planned|forecast"
+_VERB = r"(?!\w+day)[a-z]+"
 _ADVERB = r"(?:\s+(?:not|also|then|now|\w+ly))?"
 _CUE = re.compile(
     rf"\b(?:(?P<UNKNOWN>(?:was|were|had{_ADVERB}\s+been){_ADVERB}\s+(?:{_INTENDED})\s+(?:to|for)"
     r"(?:\s+be\s+\w+|\s+\w+)?|is|are|says)"
     rf"(?!{_ADVERB}\s+(?:to|{_FORESEEN})\b)"
-    rf"|(?P<FUTURE>(?:will|shall|won't|(?<=')ll){_ADVERB}(?:\s+(?:be|have)\s+\w+)?"
+    rf"|(?P<FUTURE>(?:will|shall|won't|(?<=')ll){_ADVERB}(?:\s+(?:be|have)\s+{_VERB})?"
     rf"|(?:{_INTENDED}|is|are|plans?|planning|hopes?|intends?|expects?|aims?)\s+to\b(?<!due to)"
-    r"(?:\s+be\s+\w+)?|(?:scheduled|set|slated|planned)\s+for"
+    rf"(?:\s+be\s+{_VERB})?|(?:scheduled|set|slated|planned)\s+for"
     rf"|(?:is|are){_ADVERB}\s+(?:{_FORESEEN})(?:\s+to\s+be\s+\w+)?"
     r"|(?:when|before|until)\s+\w+\s+(?:is|are)\s+\w+|(?:gave|given|gives)\b[^.;]{0,40}?\suntil"
     r"|(?:postponed|delayed|adjourned|extended|remanded|bailed|pushed\s+back|put\s+off)\b"
     r"[^.;]{0,40}?\s(?:until|to)"
     r"|expires|begins|starts|opens|resumes|ha(?:s|ve)(?=\s+until))"
-    rf"|(?P<PROBABLY_FUTURE>(?:would|could|should|must|might|may){_ADVERB}(?:\s+be\s+\w+)?"
+    rf"|(?P<PROBABLY_FUTURE>(?:would|could|should|must|might|may){_ADVERB}(?:\s+be\s+{_VERB})?"
     r"(?!\s+have\b)|to\s+be\s+\w+|scheduled|planned|due(?!\s+to)|payable|effective|upcoming"
     r"|Repeat|Recheck|expects?(?:\s+\w+){1,3}\s+to|faces|prepared\s+for|on\s+the\s+schedule"
     r"|deadline|ahead\s+of|[Pp]lease|Plan|RTC|[Ff]/u|(?:booked|listed)\b[^.;]{0,24}?\sfor"
     r"|(?:I|[Ww]e)(?:'m|'re|\s+am|\s+are)\s+\w+ing|let's|arrives|closes|comes|ends|goes|lapses"
     r"|leaves"
     r"|meets|moves|returns|sees|go\s+on\s+sale|(?:agreed|promised|vowed|invited|asked|ordered"
-    r"|threatened)\s+"
+    r"|threatened|[Dd]ecided)\s+"
     r"(?:\w+\s+)?to)"
     rf"|(?P<PAST>{_IRREGULAR}|[Ff]urther\s+to|[a-z]{{2,}}(?<!e)ed))\b",
     re.ASCII,
@@ -73,7 +75,7 @@ _CUE = re.compile(
 _SINCE = re.compile(r"\bsince\s+(?:\w+\s+)?$", re.IGNORECASE)
 # In "the 7 August blasts" and "until June" the date is not that of the verb.
 _LOOSE = re.compile(r"\b(?:the|an?|its|their|until|by|from|for)\s+$", re.IGNORECASE)
-_TIMETABLE = re.compile(r"\b(?:is|are)\s+(?:on\s+)?$")
+_TIMETABLE = re.compile(r"\b(?:is|are)\s+(?:(?:closed|shut|open|off|away)\s+)?(?:on\s+)?$")
 _MISSED = re.compile(r"\b(?:miss\w*|passed|past|after|met|expired|ignor\w+)\b")
 _PLAN = re.compile(
     r"\b(?:plan|recs|recommendations|to do|actions?|next steps)[:\n]|\btomorrow\b", re.I

@@ -11,19 +11,37 @@ from timeloom.core.times.slots import (
     frequency_slots,
     numbered_slots,
 )
-from timeloom.core.times.terms.patterns import ANY_UNIT, KIND, MONTH, PLURAL, UNIT, WEEKDAY, Term
+from timeloom.core.times.terms.patterns import (
+    ANY_UNIT,
+    KIND,
+    MONTH,
+    PARTS,
+    PLURAL,
+    UNIT,
+    WEEKDAY,
+    Term,
+)
 
 # One word may describe a counted unit, as in "two bloody weeks".
 _DESCRIBED = r"(?:(?:[a-z]{3,12}(?:y|al|ful|ous|ive|less|ent)|hard|lost|tense) (?=\w+s\b))?"
 _FEW = r"(?:(?:a )?few|several|many|some|(?:tens|dozens|hundreds|thousands|millions) of)"
 _TIMES = rf"(once|twice|thrice|(?:\d\d?|{SMALL})(?: times| ?x))"
 _POST_OP = r"post-? ?op(?:erative)?"
+_ANCHOR_NAMES = {name: name for name in ("admission", "surgery", "discharge")}
+_ANCHOR_NAMES |= {"presentation": "admission", "operation": "surgery"}
 _DOSES = {"bid": "2", "tid": "3", "tds": "3", "qid": "4", "qds": "4"}
 _ADVERBS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week"}
 _ADVERBS |= {"fortnightly": "fortnight", "monthly": "month", "quarterly": "quarter"}
 _ADVERBS |= {"yearly": "year", "annually": "year", "annual": "year"}
 
 COUNTS: list[Term] = [
+    (
+        rf"(day|{any_of(PARTS)}) of (?:(?:the|his|her|your) )?({any_of(_ANCHOR_NAMES)})",
+        lambda what, name: (
+            {"count": Count(_ANCHOR_NAMES[name], 0, Grain.DAY)}
+            | ({"part": PARTS[what]} if what in PARTS else {})
+        ),
+    ),
     (
         rf"(?:pod|{_POST_OP} day) ?[#-]? ?(\d{{1,3}}|{SMALL})",
         lambda n: numbered_slots("surgery", n),
@@ -55,6 +73,7 @@ COUNTS: list[Term] = [
     ),
 ]
 AMOUNTS: list[Term] = [
+    (r"(?:(?<=will\s)|(?<=may\s)|(?<=might\s)|(?<=could\s))one day", {"reference": "FUTURE_REF"}),
     (rf"({any_of(_ADVERBS)})", lambda word: amounts_slots(1, _ADVERBS[word], recurring=True)),
     (rf"{_TIMES}(?: (?:an?|per|each|every) |/|-a-)({UNIT})", frequency_slots),
     (
@@ -95,6 +114,10 @@ AMOUNTS: list[Term] = [
     (
         rf"({ORDINAL}) (?:straight|consecutive|successive) ({UNIT})",
         lambda nth, unit: amounts_slots(whole(nth), unit),
+    ),
+    (
+        rf"({SMALL}) (?:summers|winters|springs|autumns|seasons)(?= (?:later|earlier|ago))",
+        lambda count: amounts_slots(whole(count), "year"),
     ),
     (rf"(?:a )?couple (?:of )?{KIND}({PLURAL})", lambda unit: amounts_slots(2, unit)),
     (rf"{_FEW}[- ]{KIND}({PLURAL}|{UNIT})", lambda unit: amounts_slots(None, unit)),

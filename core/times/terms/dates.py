@@ -48,6 +48,11 @@ DATES: list[Term] = [
         r"(\d\d?)(?:st|nd|rd|th)(?= of (?:th(?:at|is|e same|e following|e next)|next|last) month)",
         lambda day: {"day": int(day)},
     ),
+    (
+        r"(?:(?<=[nsr]day\s)|(?<=[nsr]day\sthe\s)|(?<=Friday\s)|(?<=Friday\sthe\s))"
+        r"([12]?\d|3[01])(?:st|nd|rd|th)",
+        lambda day: {"day": int(day)},
+    ),
     (rf"({MONTH})", month_slots),
     (rf"({WEEKDAY})s", lambda name: weekday_slots(name) | {"recurring": True}),
     (
@@ -83,7 +88,7 @@ DATES: list[Term] = [
     (rf"{_WHICH_HALF} half of(?= (?:the|this|last|next) {_NOT_A_YEAR})", {"edge": True}),
     (rf"({_WHICH_HALF})[- ]half", lambda nth: division_slots(Grain.HALF, nth)),
     (r"h([12])(?= \d{4})", lambda nth: division_slots(Grain.HALF, nth)),
-    (rf"({any_of(SEASON_NAMES)})(?:time)?", season_slots),
+    (rf"({any_of(SEASON_NAMES)})(?:time|s(?= of \d{{4}}))?", season_slots),
     (rf"({any_of(SEASON_NAMES)})s", lambda name: season_slots(name) | {"recurring": True}),
 ]
 YEARS: list[Term] = [

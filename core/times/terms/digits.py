@@ -67,7 +67,7 @@ STAMPS: list[Term] = [
         r"(?!-\d| (?:season|campaign|(?:\w+ )?year))",
         lambda year, month: month_slots(month) | year_slots(year),
     ),
-    (r"(\d\d?)/52", lambda count: amounts_slots(int(count), "week")),
+    (r"([1-4]?\d)/52", lambda count: amounts_slots(int(count), "week")),
     (r"(?<!/)([0-3]?\d)/([0-3]?\d)(?![/%]|\.\d)", numeric_date_slots),
 ]
 
@@ -93,7 +93,7 @@ CLOCKS: list[Term] = [
     (r"(0\d|2[23])([0-5]\d)()(?![.,]\d|%| ?h(?:ou)?rs| b\.?c)(?:h|z)?", stamp_slots),
     (r"([01]?\d|2[0-3])h([0-5]\d)()", stamp_slots),
     (
-        r"(?:(?<=night\sat\s)|(?<=ning\sat\s)|(?<=noon\sat\s))"
+        r"(?:(?<=night\sat\s)|(?<=ning\sat\s)|(?<=noon\sat\s)|(?<=morrow\sat\s))"
         rf"(1[0-2]|\d|{SMALL})(?=[.,;](?!\d)| and| when|\Z)",
         lambda hour: clock_slots(hour, None, None, None),
     ),

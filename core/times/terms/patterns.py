@@ -23,3 +23,4 @@ PLURAL = rf"(?:centuries|millennia|{UNIT}s)"
 ANY_UNIT = rf"(?:{PLURAL}|{UNIT}|{any_of(SHORT_UNITS)}s?)"
 KIND = r"(?:(?:more|further|full|whole|straight|consecutive|successive|long|short|additional|extra"
 KIND += r"|business|working|trading|calendar|fiscal|financial|court|clear) )?"
+PARTS = {"morning": "MO", "afternoon": "AF", "evening": "EV", "night": "NI", "lunchtime": "MI"}

@@ -6,17 +6,20 @@ from timeloom.core.times.calendar import Grain
 from timeloom.core.times.numbers import any_of, whole
 from timeloom.core.times.phrase import Direction, Pointer
 from timeloom.core.times.slots import (
+    SHORT_UNITS,
     clock_slots,
     unit_slots,
     weekday_slots,
 )
-from timeloom.core.times.terms.patterns import KIND, UNIT, WEEKDAY, Term
-
-_PARTS = {"morning": "MO", "afternoon": "AF", "evening": "EV", "night": "NI", "lunchtime": "MI"}
+from timeloom.core.times.terms.patterns import KIND, PARTS, UNIT, WEEKDAY, Term
 
 WORDS: list[Term] = [
     (r"day before yesterday", {"days_from_today": -2}),
     (r"day after tomorrow", {"days_from_today": 2}),
+    (
+        r"(?<=from\s)then(?= (?:until|till|to|through) )",
+        {"repeats": True, "pointer": Pointer.THAT},
+    ),
     (r"yesterday", {"days_from_today": -1}),
     (r"today", {"days_from_today": 0}),
     (r"tomorrow|tmrw", {"days_from_today": 1}),
@@ -27,10 +30,11 @@ WORDS: list[Term] = [
     (r"(?:(?<=\d\s)|(?<=this\s)|(?<=day\s))(?-i:AM)", {"part": "MO"}),
     (r"(?:(?<=\d\s)|(?<=this\s)|(?<=day\s))(?-i:PM)", {"part": "AF"}),
     (r"dusk|sunset|nightfall", {"part": "EV"}),
-    (rf"({any_of(_PARTS)})", lambda part: {"part": _PARTS[part]}),
-    (rf"({any_of(_PARTS)})s", lambda part: {"part": _PARTS[part], "recurring": True}),
+    (rf"({any_of(PARTS)})", lambda part: {"part": PARTS[part]}),
+    (rf"({any_of(PARTS)})s", lambda part: {"part": PARTS[part], "recurring": True}),
     (r"(year|month)(?:-|'s | )end", lambda unit: unit_slots(unit) | {"edge": True}),
     (r"mid-?(year|week|month)", lambda unit: unit_slots(unit) | {"edge": True}),
+    (r"(?:(?<=last\s)|(?<=next\s)|(?<=this\s))(yr|wk|mo)", lambda u: unit_slots(SHORT_UNITS[u])),
     (r"new year", {"unit": Grain.YEAR, "pointer": Pointer.COMING}),
     (rf"{KIND}({UNIT})", unit_slots),
     (r"(?:or so )?ago", {"direction": Direction.AGO}),
@@ -54,14 +58,14 @@ WORDS: list[Term] = [
         r"|(?:soon|shortly)(?! after| before| there)|(?:near|short|long)[- ]term",
         {"reference": "FUTURE_REF"},
     ),
-    (r"(?:this )?past", {"pointer": Pointer.PAST}),
+    (r"(?:this )?past(?! the)", {"pointer": Pointer.PAST}),
     (r"(?:this )?(?:up|forth)?coming|ahead|to come", {"pointer": Pointer.COMING}),
     (r"this|current", {"pointer": Pointer.THIS}),
     (r"last", {"pointer": Pointer.LAST}),
     (r"next", {"pointer": Pointer.NEXT}),
     (r"recent", {"pointer": Pointer.RECENT}),
     (r"latest", {"pointer": Pointer.LATEST}),
-    (r"first|final", {"pointer": Pointer.FIRST}),
+    (r"(?:first|final)(?! \w+ \w+s (?:later|thereafter))", {"pointer": Pointer.FIRST}),
     (r"(?:that )?same|that", {"pointer": Pointer.THAT}),
     (r"previous|preceding|prior", {"pointer": Pointer.PREVIOUS}),
     (r"following|subsequent|ensuing", {"pointer": Pointer.FOLLOWING}),

@@ -44,7 +44,7 @@ def values(document):
         ("ED course:\n1310 X-ray\n1355 Splint applied", "2022-09-14T13:10 2022-09-14T13:55"),
         ("Amoxicillin TID x10d, morphine q4h.", "P1D P10D PT4H"),
         ("Cough for 2/52, fever for 3/7.", "P2W P3D"),
-        ("Repeat scan in 2-4 wks.", "2022-W39 2022-W41"),
+        ("Repeat scan in 2-4 wks.", "2022-09-28 2022-10-12"),
         ("PMH: stroke 2011, stent 8/2017.", "2011 2017-08"),
         ("Seen on 17/08. Bloods on 02/09.", "2022-08-17 2022-09-02"),
         ("| 1961 | Mill built |\n| 1974 | Mill sold |", "1961 1974"),

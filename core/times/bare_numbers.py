@@ -1,0 +1,87 @@
+"""Find times that look like any other number: "in 376", "on the 9th", "at 10.47"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from timeloom.core.text.sentences import Span
+
+_YEAR = re.compile(
+    r"\b(?P<cue>(?i:in|until|since|by|from|between)|of|to|and|c\.|circa) (?P<year>[1-9]\d\d?)"
+    r"(?=[,.;:)](?!\d)| ?- ?\d{2,3}\b| (?:and|to|he|she|they|it|the|an?|his|her|when|was|were|had"
+    r"|by"
+    r"|with|at|on|but|after|before|under|as|[a-z]{3,}ed|[A-Z][a-z]+)\b)"
+)
+_ANCIENT = re.compile(r"\d ?(?:BCE?|B\.C\.|AD|CE)\b|\bAD \d|\b\d\d? [A-Z][a-z]{2,8} [1-9]\d\d\)")
+_COUNTED = re.compile(r"\b(?:age[ds]?|total|army|force|crew|fleet|population|out|\d+) $")
+_SURE_CUES = ("in", "until", "since")
+_NTH = r"(?:the )?(?:[12]?\d|3[01])(?:st|nd|rd|th)"
+_DAY_ENDS = (
+    r"(?=[,.;]| (?:and|at|he|she|they|the|we|I|to|with|but|after|when|an?|his|her|its?|their|by"
+    r"|for|in|that|whether|was|were|had|found|due|because|[012]\d:?[0-5]\d)\b)"
+)
+_DAYS = re.compile(
+    r"\b(?:[Oo]n|[Bb]y|[Uu]ntil|[Ss]ince|[Ff]rom(?= (?:the )?\w+ (?:to|until) )"
+    r"|(?:night|morning|afternoon|evening) of) "
+    rf"({_NTH})(?: (?:and|to|until) ({_NTH}){_DAY_ENDS}|{_DAY_ENDS})"
+)
+_RANKED = re.compile(r"\b(?:r[oi]se|fell|climbed|dropped|moved|slipped|jumped|up|down|rank\w*) $")
+_DOTTED = re.compile(
+    r"(?<![\w.$£€])([0-3]?\d)\.([0-5]\d)(?![\w%]|[.,]\d| ?[ap]\.?m\b)"
+    r"(?=[,.;)]|\s*\n|\Z| (?:he|she|they|we|I|it|the|an?|and|on|that|with|when|once|to|for|by)\b)"
+)
+_DOTTED_DATE = re.compile(r"\b\d\d\.\d\d\.(?:\d\d){1,2}\b")
+_CLOCK = re.compile(r"\d[:.]\d\d ?[ap]\.?m\b|\b\d\d:\d\d\b|\d ?[ap]\.m\.|\bAt \d\d?\.\d\d\b")
+_AT = re.compile(r"\b[Aa]t (?:about |around )?$")
+_PRICED = re.compile(
+    r"\b(?:closed?|stood|trad\w+|priced|valued|quoted|peaked|stable|steady|unchanged|high|low|ended"
+    r"|finished|settled|elevated|raised|pH|INR|index|rate|ratio)\b[^.;]*$"
+)
+_ON_DAY = re.compile(r"\b(?:on|since|until|from|[a-z]{3,}ed|meeting|review|due) $")
+
+
+def bare_days(text: str) -> Iterator[Span]:
+    """Find "on the 9th" and "from 6th to 9th"."""
+    for found in _DAYS.finditer(text):
+        if not _RANKED.search(text, max(found.start() - 12, 0), found.start()):
+            yield from (found.span(group) for group in (1, 2) if found[group])
+
+
+def dotted_times(text: str) -> Iterator[Span]:
+    """Find "at 10.47" in a text that tells the hour, and "on 27.07" in one that dots its dates."""
+    timed, dated = _CLOCK.search(text), _DOTTED_DATE.search(text)
+    for found in _DOTTED.finditer(text) if timed or dated else ():
+        before = max(found.start() - 48, 0), found.start()
+        if _PRICED.search(text, *before):
+            continue
+        hour = timed and int(found[1]) < 24 and _AT.search(text, *before)
+        day = dated and len(found[1]) == 2 and 0 < int(found[2]) < 13
+        if hour or (day and _ON_DAY.search(text, *before)):
+            yield found.span()
+
+
+def bare_years(text: str) -> list[Span]:
+    """Find "in 376" and the like, where an era or other such years show an early history."""
+    found = [
+        each
+        for each in _YEAR.finditer(text)
+        if each["cue"] in ("to", "and")
+        or not _COUNTED.search(text, max(each.start() - 12, 0), each.start())
+    ]
+    sure = [each for each in found if each["cue"].lower() in _SURE_CUES]
+    before_christ = re.search(r"\d ?B\.?C", text)
+    years = [int(each["year"]) for each in sure if len(each["year"]) == 3 or before_christ]
+    opens = any(each["cue"] == "In" and len(each["year"]) == 3 for each in sure)
+    if not (opens or _ANCIENT.search(text) or len(years) > 2):
+        return []
+    years += [int(each) for each in re.findall(r"\b(\d{2,3}) ?B\.?C", text)]
+    # Other numbers count as years if they lie near one.
+    near = {year + step for year in set(years) for step in range(-100, 101)}
+    return [
+        each.span("year")
+        for each in found
+        if int(each["year"]) in near
+        and (len(each["year"]) == 3 or (before_christ and each["cue"] not in ("of", "by", "and")))
+        and (each["cue"].lower() in _SURE_CUES or int(each["year"]) % 50)
+    ]
