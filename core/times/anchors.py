@@ -19,24 +19,26 @@ _OPERATION = r"surgery|operation|resection|transplant(?:ation)?|\w{2,20}(?:ectom
 _PROCEDURE = (
     rf"{_OPERATION}|(?:valve|hip|knee|joint) replacement|(?:hernia|valve|aneurysm) repair|bypass"
     r"|grafting|fixation|ca?esarean(?: section| delivery)?|[Cc]-section|amputation|excision"
+    r"|wash-?out|re(?:plant|construct)\w*ion|laparotomy|fusion|debridement|decompression"
 )
 # Operations as a ward's notes name them, with no verb.
 _TERSE = (
     r"[Ll]ap(?:aroscopic)? \w+|[Ee]x[- ]?lap|ORIF|CABG|T[HK][AR]|[AM]VR|(?:to|in) (?:the )?(?:OR"
-    r"|theatre)|to the operating (?:room|theatre)"
+    r"|theatre)|(?:taken|flown)(?: \w+)? for an emergency \w+|taken (?:emergently|urgently) for"
+    r"|to the operating (?:room|theatre)"
 )
 # For each anchor: the nouns that count from it, and the wording that tells of it happening.
 _ANCHORS = {
     "admission": (
-        r"(?:re)?admission|presentation|presenting|hospitali[sz]ation|being admitted",
+        r"(?:re)?admission|presentation|presenting|PTA|hospitali[sz]ation|being admitted",
         r"(?<=was )(?:re)?admitted|(?:re)?admitted(?= to (?:the|our|a|hospital)\b| with| for)"
         r"|hospitali[sz]ed|presented(?= to| with| at| on)|Admitted|admitted(?= on| \d)",
     ),
     "surgery": (
         rf"{_OPERATION}|procedure|op|operative(?:ly)?",
         rf"underwent(?: [\w-]{{1,30}}){{0,4}}? (?:{_PROCEDURE}|replacement|repair)"
-        rf"|(?i:{_PROCEDURE})(?= was performed| on \w+ ?\d| \d\d?/)"
-        rf"|(?<=had )(?:an? |her |his )?(?:\w+ ){{0,2}}(?:{_OPERATION})(?= on)|{_TERSE}",
+        rf"|(?i:{_PROCEDURE})(?= was (?:performed|undertaken|done)| took place| on \w+ ?\d| \d\d?/)"
+        rf"|(?<=had )(?:an? |her |his )?(?:\w+ ){{0,2}}(?:{_PROCEDURE})(?= on| with| th)|{_TERSE}",
     ),
     "discharge": (r"discharge|being discharged", r"discharged"),
     "diagnosis": (r"diagnosis", r"diagnosed"),
@@ -44,30 +46,43 @@ _ANCHORS = {
 }
 _NOUNS = "|".join(f"(?P<{name}>{nouns})" for name, (nouns, _) in _ANCHORS.items())
 _LINK = re.compile(
-    r"\b(?:(?P<before>before|prior\s+to)\s+|(?P<after>after|following(?!\s+(?:day|week|month"
+    r"\b(?:(?P<before>before\s+|prior\s+to\s+|(?=PTA\b))|(?P<after>after|following(?!\s+(?:day|week|month"
     r"|year)))"
     r"\s+|post[\s-]?|of\s+(?=(?:h(?:is|er)\s+)?(?:hospitali|admission)))(?:(?:the|his|her"
     r"|their)\s+)?"
-    rf"(?:(?:initial|first|hospital|current|index)\s+)?(?:(?:{_NOUNS})\b|(?=\w)(?!th(?:is|at)\b))",
+    rf"(?:(?:initial|first|hospital|current|index)\s+)?(?:(?:{_NOUNS})\b|(?=\w)"
+    r"(?!(?:this|that|and|but|because|when|with|in|at|to|for|by|on|as|while|so)\b))",
     re.IGNORECASE,
 )
 _TELLING = re.compile(
     r"\b(?:" + "|".join(f"(?P<{name}>{verbs})" for name, (_, verbs) in _ANCHORS.items()) + r")\b"
 )
 _LABEL = re.compile(
-    r"(?:(?P<admission>admi(?:t|tted|ssion)|doa)|(?P<discharge>discharged?|d/c)"
+    r"(?:(?P<admission>admi(?:t|tted|ssion)|doa|hospitali[sz]ation|(?:hospital|inpatient|of) stay"
+    r"|\badm)|(?P<discharge>discharged?|d/c|\bdc)"
     r"|(?P<surgery>surgery|operation|procedure)|(?P<birth>birth|dob|d\.o\.b\.?))"
-    r"(?: date(?:/time)?\W{1,8}|[* ]{0,3}[:|]\W{0,8})$",
+    r"(?: dates?(?:/time)?\W{1,8}|\)?[* ]{0,3}[:|]\W{0,8}"
+    # A form's first lines leave out the colon, and name the operation before its date.
+    r"|(?(admission) |(?!))"
+    r"|(?-i:(?<=Discharge)|(?<=Discharged)|(?<=of discharge)|(?<=DC)|(?<=DOB)) "
+    r"|(?(surgery): [^\n.:\d]{1,48}|(?!)))$",
     re.IGNORECASE,
 )
 _NOW = re.compile(r"\b(?:now|currently|today|is)\b[ ,(]{1,3}$", re.IGNORECASE)
 _SINCE_OPERATION = re.compile(r",? (?:s/p|status post|today)\b")
+_HEADS_NOTE = re.compile(
+    r"\n(?:HD|POD|Hospital day) ?#? ?\d+(?:\. | \([a-z]|, \d|\n| [a-z]+(?:ing|y)\b)"
+)
+_URGENT = re.compile(
+    r"\b(?:emergen(?:t|tly|cy(?! department| room))|urgent(?:ly)?|immediate(?:ly)?)\b"
+)
+_DATED = re.compile(r"(?: on)? (?:\d|[A-Z][a-z]+ \d)")
 _BESIDE = re.compile(r"[ ,:(/-]{1,3}")
 
 
 def labelled_anchor(text: str, start: int) -> str | None:
     """Name the anchor that a form's label gives to the date at an offset: "Admit date: "."""
-    label = _LABEL.search(text, max(start - 32, 0), start)
+    label = _LABEL.search(text, max(start - 56, 0), start)
     return label.lastgroup if label else None
 
 
@@ -115,7 +130,7 @@ class Anchors:
                 name = telling.lastgroup
                 another = name == "surgery" and not telling[0].startswith("in ")
                 if name not in self._places or (another and name not in self._labelled):
-                    latest = self._start_afresh(telling)
+                    latest = latest if self._is_at_once(telling) else self._start_afresh(telling)
         return latest
 
     def date(self, time: Mention, found: Place, count: Count | None) -> None:
@@ -133,6 +148,10 @@ class Anchors:
         while self._untold and self._untold[0].start() < right:
             if " and " in self._text[time.end : self._untold[0].start()]:
                 return
+            if self._untold[0].start() > time.end and _DATED.match(
+                self._text, self._untold[0].end()
+            ):
+                return  # it has its own date
             telling = self._untold.popleft()
             name = telling.lastgroup or ""
             if name in self._labelled or (count and count.anchor == name and name in self._places):
@@ -147,6 +166,11 @@ class Anchors:
             else:
                 self._start_afresh(telling)
 
+    def end_stay(self, found: Place) -> None:
+        """Date the discharge by the end of a labelled stay."""
+        self._places["discharge"] = found
+        self._labelled.add("discharge")
+
     def reckon(self, time: Mention, count: Count, today: Period | None) -> None:
         """Work back to an anchor from a count whose date is known: "3/16 (POD 2)", "now POD 2"."""
         day: Place | None = None
@@ -155,12 +179,24 @@ class Anchors:
         elif not isinstance(self[count.anchor], Period) and (
             _NOW.search(self._text, max(time.start - 16, 0), time.start)
             or _SINCE_OPERATION.match(self._text, time.end)
+            or _HEADS_NOTE.match(self._text, max(time.start - 1, 0))
         ):
             day = today
         back = Phrase(amounts=(Amount(count.elapsed, Grain.DAY),), direction=Direction.EARLIER)
         if day and count.unit is Grain.DAY and (found := count_from(day, back)):
             self._places[count.anchor] = found
             self._labelled.add(count.anchor)
+
+    def _is_at_once(self, telling: re.Match[str]) -> bool:
+        """Date a first, urgent operation by the admission."""
+        admission = self["admission"]
+        if telling.lastgroup != "surgery" or "surgery" in self._places:
+            return False
+        sentence = sentence_around(self._text, *telling.span())
+        if isinstance(admission, Period) and _URGENT.search(self._text, *sentence):
+            self._places["surgery"] = admission
+            return True
+        return False
 
     def _start_afresh(self, telling: re.Match[str]) -> Offset:
         name = telling.lastgroup or ""

@@ -15,6 +15,8 @@ _YEAR = re.compile(
 )
 _ANCIENT = re.compile(r"\d ?(?:BCE?|B\.C\.|AD|CE)\b|\bAD \d|\b\d\d? [A-Z][a-z]{2,8} [1-9]\d\d\)")
 _COUNTED = re.compile(r"\b(?:age[ds]?|total|army|force|crew|fleet|population|out|\d+) $")
+_LISTED = re.compile(r"\n([3-9]\d\d):? +(?:- )?[A-Z][a-z]+ [a-z]")
+_LISTED_LATER = re.compile(r"\n1[0-5]\d\d:? +(?:- )?[A-Z]")
 _SURE_CUES = ("in", "until", "since")
 _NTH = r"(?:the )?(?:[12]?\d|3[01])(?:st|nd|rd|th)"
 _DAY_ENDS = (
@@ -29,11 +31,16 @@ _DAYS = re.compile(
 _RANKED = re.compile(r"\b(?:r[oi]se|fell|climbed|dropped|moved|slipped|jumped|up|down|rank\w*) $")
 _DOTTED = re.compile(
     r"(?<![\w.$£€])([0-3]?\d)\.([0-5]\d)(?![\w%]|[.,]\d| ?[ap]\.?m\b)"
-    r"(?=[,.;)]|\s*\n|\Z| (?:he|she|they|we|I|it|the|an?|and|on|that|with|when|once|to|for|by)\b)"
+    r"(?=[,.;)]|\s*\n|\Z| (?:he|she|they|we|I|it|the|an?|and|on|that|with|when|once|to|for|by)\b"
+    r"| +[-A-Z])"
 )
 _DOTTED_DATE = re.compile(r"\b\d\d\.\d\d\.(?:\d\d){1,2}\b")
-_CLOCK = re.compile(r"\d[:.]\d\d ?[ap]\.?m\b|\b\d\d:\d\d\b|\d ?[ap]\.m\.|\bAt \d\d?\.\d\d\b")
-_AT = re.compile(r"\b[Aa]t (?:about |around )?$")
+_CLOCK = re.compile(
+    r"\d[:.]\d\d ?[ap]\.?m\b|\b\d\d:\d\d\b|\d ?[ap]\.m\.|\b(?:At \d|at 0)\d?\.\d\d\b"
+    r"|\n[012]\d\.[0-5]\d +[-A-Z]"
+)
+_LOGGED = re.compile(r"\n([012]\d\.[0-5]\d) ")
+_AT = re.compile(r"(?:\b(?:[Aa]t|until|By) (?:about |around )?|\n)$")
 _PRICED = re.compile(
     r"\b(?:closed?|stood|trad\w+|priced|valued|quoted|peaked|stable|steady|unchanged|high|low|ended"
     r"|finished|settled|elevated|raised|pH|INR|index|rate|ratio)\b[^.;]*$"
@@ -51,11 +58,16 @@ def bare_days(text: str) -> Iterator[Span]:
 def dotted_times(text: str) -> Iterator[Span]:
     """Find "at 10.47" in a text that tells the hour, and "on 27.07" in one that dots its dates."""
     timed, dated = _CLOCK.search(text), _DOTTED_DATE.search(text)
+    # Numbered paragraphs look like a log, but count up by one.
+    stamps = _LOGGED.findall(text)
+    logged = len(stamps) > 2 and max(each[-2:] for each in stamps) > "29"
     for found in _DOTTED.finditer(text) if timed or dated else ():
         before = max(found.start() - 48, 0), found.start()
         if _PRICED.search(text, *before):
             continue
         hour = timed and int(found[1]) < 24 and _AT.search(text, *before)
+        if hour and hour[0] == "\n" and (len(found[1]) < 2 or not logged):
+            continue
         day = dated and len(found[1]) == 2 and 0 < int(found[2]) < 13
         if hour or (day and _ON_DAY.search(text, *before)):
             yield found.span()
@@ -73,12 +85,17 @@ def bare_years(text: str) -> list[Span]:
     before_christ = re.search(r"\d ?B\.?C", text)
     years = [int(each["year"]) for each in sure if len(each["year"]) == 3 or before_christ]
     opens = any(each["cue"] == "In" and len(each["year"]) == 3 for each in sure)
+    listed = [each.span(1) for each in _LISTED.finditer(text)]
+    if len(listed) > 1 and _LISTED_LATER.search(text):
+        opens, years = True, years + [int(text[slice(*each)]) for each in listed]
+    else:
+        listed = []
     if not (opens or _ANCIENT.search(text) or len(years) > 2):
         return []
     years += [int(each) for each in re.findall(r"\b(\d{2,3}) ?B\.?C", text)]
     # Other numbers count as years if they lie near one.
     near = {year + step for year in set(years) for step in range(-100, 101)}
-    return [
+    return listed + [
         each.span("year")
         for each in found
         if int(each["year"]) in near

@@ -16,6 +16,7 @@ from timeloom.core.times.tense import Tense
 # With no date to go by, "68" is 2068 and "69" is 1969, as in POSIX.
 _LATEST_SHORT_YEAR = 2068
 _LATEST_PAST_YEAR = 2029
+_JUST_PAST = timedelta(days=14)
 _YEARS_AHEAD = {Tense.PAST: 0, Tense.PROBABLY_PAST: 1, Tense.PROBABLY_FUTURE: 50, Tense.FUTURE: 80}
 
 
@@ -184,6 +185,11 @@ def _yearly(phrase: Phrase, origin: Period, tense: Tense) -> Period | None:
         winter = phrase.division == (Grain.SEASON, 1)
         if not winter and tense is not Tense.FUTURE:
             return _within_year(phrase, year)
+    if tense is Tense.FUTURE and phrase.day is not None and not phrase.step:
+        # A log says "expires" of last week, and nobody dates next year's event without its year.
+        for period in periods:
+            if timedelta() < origin.start - period.start <= _JUST_PAST:
+                return period
     return _choose(periods, origin, phrase.step, tense)
 
 

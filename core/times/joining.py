@@ -17,7 +17,9 @@ _HOURS = {"clock", "part", "zone"}
 _YEARS = {"year", "short_year", "literal"}
 _LONGEST_RUN = 12
 _JOINER = re.compile(r"(?:\.?(,)|(\.|'s)|\s+(of|on|at|in|and))?[^\S\n]*\n?[^\S\n]*|-")
-_OBJECT = re.compile(r"\s+[\w$£\"']")
+_OBJECT = re.compile(
+    r"\s+(?!(?:and|but|because|when|with|in|at|to|for|by|on|as|while|so)\b)[\w$£\"']"
+)
 _CLOCK_ENDS = re.compile(
     r"[^\w\s]|\s*(?:\n|\Z)|\s+(?:[-|(]|[A-Z]\w*+(?! (?:St|Ave|Road))|the\b|and\b)"
 )
@@ -101,6 +103,8 @@ def _joins(text: str, run: list[TermMatch], term: TermMatch) -> bool:
     if joiner == "." and not (last == {"weekday"} and run[-1].end - run[-1].start < 6):
         return False
     if not content:
+        if "pointer" in have and new == {"year"}:
+            return False
         return not joiner and ("direction" not in new or "amounts" in new)
     if content == {"direction"}:
         opens = text[run[0].start : run[0].end].lower() in ("earlier", "later")
@@ -126,7 +130,9 @@ def _narrows(have: Slots, new: Slots, joiner: str, pointed: bool) -> bool:
     if "amounts" in old:
         # "A year ago today", "a week ago Friday", "the year-ago quarter".
         follows = new.keys() <= _DAYS - {"day"} or _is_quarter(new)
-        return "direction" in old and not (joiner or pointed) and follows
+        from_today = "direction" in old and not have["direction"].from_story
+        counted = from_today or ("direction" in old and _is_quarter(new))
+        return counted and not (joiner or pointed) and follows
     if old == {"weekday"} and new.keys() == {"part", "recurring"}:
         return not joiner
     if old == {"year"} and _is_quarter(new):

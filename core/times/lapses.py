@@ -21,7 +21,8 @@ from timeloom.core.times.setting import Setting
 from timeloom.core.times.story import days_between
 from timeloom.core.times.tense import Tense, sentence_around
 
-_RECALLED = re.compile(r"\b(?:presented|admitted|came|was|(?<!has )had|p/w)\b")
+_PLAIN_DAY = re.compile(r"[Dd]ay \w+")
+_RECALLED = re.compile(r"\b(?:presented|came|was|(?<!has )had|p/w)\b")
 
 
 class _Told(NamedTuple):
@@ -61,6 +62,12 @@ class Lapses:
         """Place "the next day" or "two years later"."""
         setting = self._setting
         told = [each for each in reversed(self._recent) if time.start < each.end]
+        if phrase.amounts and phrase.amounts[-1].unit < Grain.DAY:
+            # Minutes count from the last hour told, not from a day named since.
+            timed = [each for each in told[:3] if _has_clock(each.place)]
+            told = timed or told
+        elif not (phrase.amounts or phrase.step) and (scene := days.resumed(time)):
+            told = [_Told(scene, None, time.end)] if told and told[0].place == days.last else told
         places = [_counted(each, phrase) for each in told]
         if places and setting.is_to_come(places[0]) and setting.tense(time, phrase) is Tense.PAST:
             # What has happened cannot count from "police said on Wednesday" if that is today.
@@ -80,13 +87,17 @@ class Lapses:
             return count_from(Offset(f"event:{event}", mention=event), phrase)
         return count_from(Offset("start of the story"), phrase)
 
-    def numbered(self, phrase: Phrase, count: Count, link: AnchorLink | None) -> Place | None:
+    def numbered(
+        self, time: Mention, phrase: Phrase, count: Count, link: AnchorLink | None
+    ) -> Place | None:
         """Place "POD 2" or "hospital day 3"."""
         origin: Place | None = self._anchors[count.anchor]
-        elapsed = count.elapsed
+        elapsed, plain = count.elapsed, _PLAIN_DAY.fullmatch(time.text)
         # "Day 3 after surgery" counts the days since, where a plain "day 3" counts the first too.
         if link and count.anchor == "admission" and link.anchor != "admission":
             origin, elapsed = self.linked(link), elapsed + (count.unit is Grain.DAY)
+        elif plain and not link and count.anchor == "admission" and self._is_after_operation():
+            origin, elapsed = self._anchors["surgery"], elapsed + 1
         if count.unit > Grain.DAY:
             # The twelfth year of a life straddles two calendar years, so it has no one value.
             start = origin if isinstance(origin, Offset) else Offset(count.anchor)
@@ -94,6 +105,13 @@ class Lapses:
         days = Phrase(amounts=(Amount(elapsed, Grain.DAY),), direction=Direction.LATER)
         days = replace(days, clock=phrase.clock, part=phrase.part)
         return count_from(origin, days) if origin else None
+
+    def _is_after_operation(self) -> bool:
+        """Tell whether a dated operation opened the stay, so that surgeons count days from it."""
+        admission, surgery = self._anchors["admission"], self._anchors["surgery"]
+        if not (isinstance(admission, Period) and isinstance(surgery, Period)):
+            return False
+        return 0 <= days_between(admission, surgery) <= 3
 
     def after_event(self, phrase: Phrase, link: AnchorLink, days: Days) -> Place | None:
         """Place "a week after the flood", on the calendar if the text has dated the flood."""
@@ -129,6 +147,10 @@ class Lapses:
             return self._anchors[link.anchor]
         event = self._event(link)
         return Offset(f"event:{event.id}", mention=event.id) if event else None
+
+
+def _has_clock(place: Place) -> bool:
+    return isinstance(place, Period) and place.grain < Grain.PART_OF_DAY
 
 
 def _counted(told: _Told, phrase: Phrase) -> Place | None:

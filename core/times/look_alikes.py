@@ -44,7 +44,8 @@ _AUTHOR = re.compile(
     r"[A-Z][a-z'-]+(?: (?:and|&) [A-Z][a-z'-]+)?,? $"
 )
 _REPORTER = re.compile(
-    r"\]\s+(?:\d+\s+)?[A-Z]{2,6}\b|\)\s\d+\s[A-Z]{2,6}\s\d|\s+(?:WL|U\.S\. Dist)\b|/\d{3}|-\d{5}|-[A-Z]{2}"
+    r"\]\s+(?:\d+\s+)?[A-Z]{2,6}\b|\)\s\d+\s[A-Z]{2,6}\s\d"
+    r"|\s+(?:WL|U\.S\. Dist)\b|/\d{3}|-\d{5}|-[A-Z]{2}"
 )
 _COMMON_WORD = re.compile(r"\b(?:may|march|mar|august|sat|sun|wed)\b")
 _AGE = re.compile(r"[\s-]old\b|\s+of\s+(?:age|gestation)\b|'?\s+gestation")
@@ -63,7 +64,7 @@ _RATIO = re.compile(
 )
 _SCORE = re.compile(
     r"\b(?:pain|scored?s?|scoring|rate[ds]|rating|strength|power|grade|murmur|reflex(?:es)?|pulses"
-    r"|GCS|Apgars?|MMSE|MoCA|vision|acuity|BP|severity|intensity|odds|ratio|page|step|part)\b"
+    r"|GCS|Apgars?|MMSE|MoCA|vision|acuity|BP|severity|intensity|odds|ratio|page|step|part|IOP)\b"
     r"(?:(?!\b(?:on|since|until)\b)[^.;,\n]){0,24}$",
     re.IGNORECASE,
 )

@@ -17,6 +17,9 @@ _BIRTH = re.compile(r"\b(?:dob|d\.o\.b|born|birth)\b[^.\n]{0,12}$", re.IGNORECAS
 # How many days after the writing a date may be carried by the story, by its verb's tense.
 _LEEWAY = {Tense.PAST: 0, Tense.PROBABLY_PAST: 60, Tense.UNKNOWN: 150}
 _WILL = re.compile(r"\b(?:will|is (?:due |expected )?to)\b[^.;]*$")
+_BEFOREHAND = re.compile(r"\b(?:since |had \w+(?:(?! was | were )[^.;,])*)$")
+_HAS_SINCE = re.compile(r"\b(?:has|have)\b[^.;]* since $")
+_AROUND_THE_EVENT = 14  # days
 _AHEAD = (Tense.FUTURE, Tense.PROBABLY_FUTURE)
 
 
@@ -30,7 +33,8 @@ def with_year(setting: Setting, story: Story, time: Mention, phrase: Phrase) -> 
     if origin and (not setting.written or (setting.history and origin.start.year < 1950)):
         return place(phrase, Viewpoint(None if origin.bc else origin, Tense.PROBABLY_FUTURE))
     born = _BIRTH.search(setting.text, max(time.start - 32, 0), time.start)
-    tense = Tense.PAST if born else setting.tense(time, phrase)
+    tense = setting.tense(time, phrase)
+    tense = Tense.PAST if born else Tense.PROBABLY_PAST if tense is Tense.PAST else tense
     return place(phrase, Viewpoint(setting.written, tense))
 
 
@@ -48,34 +52,79 @@ def narrated_present(
     return origin if narrated or setting.positions[time.id].quoted else None
 
 
-def without_year(setting: Setting, story: Story, time: Mention, phrase: Phrase) -> Period | None:
-    """Place a month, a weekday or "the week", with nothing to say which."""
+def without_year(
+    setting: Setting, story: Story, time: Mention, phrase: Phrase, main: Period | None
+) -> Period | None:
+    """Place a month, a weekday or "the week". ``main`` is the day that the text is about."""
     tense, written = setting.tense(time, phrase), setting.written
-    if (
-        not written
-        and tense is Tense.FUTURE
-        and story.latest
-        and phrase.division
-        and _WILL.search(setting.text, max(time.start - 100, 0), time.start)
-        and not setting.positions[time.id].quoted
-    ):
-        # What "will" happen lies ahead of the whole story, wherever its telling has strayed.
-        return place(phrase, Viewpoint(story.latest, Tense.ONWARD))
-    goes_on = written and not setting.forced and story.continued(time, phrase, tense)
-    if goes_on and not setting.is_to_come(goes_on):
-        return goes_on
+    if not setting.forced and (found := _by_its_neighbours(setting, story, time, phrase, main)):
+        return found
     if not written or _follows_story(setting, story, time, phrase, tense):
         found = story.read(time, phrase, setting.positions[time.id], tense)
         # What is told as done cannot lie after the day of writing.
-        given = written == setting.date and not setting.own
-        ahead = days_between(written, found) if found and written and given else 0
+        given = setting.date if not setting.own else None
+        ahead = days_between(given, found) if found and given else 0
         if found and ahead <= _LEEWAY.get(tense, ahead):
             return found
         # A weekday with no day told before it can only be of the week of writing.
         lost = setting.history and not (found or (phrase.bare_weekday and not story.last_day))
-        if lost and setting.is_long_past(story.origin(time)):
+        if (
+            lost
+            and not setting.speaks_of_today
+            and tense not in _AHEAD
+            and setting.is_long_past(story.origin(time))
+        ):
             return None
     return setting.from_writing(phrase, tense) if written else None
+
+
+def _by_its_neighbours(
+    setting: Setting, story: Story, time: Mention, phrase: Phrase, main: Period | None
+) -> Period | None:
+    """Place a date that lies close to one already told, whatever the genre."""
+    tense, written = setting.tense(time, phrase), setting.written
+    if not written and tense is Tense.FUTURE and story.latest and phrase.division:
+        # What "will" happen lies ahead of the whole story, wherever its telling has strayed.
+        foretold = _WILL.search(setting.text, max(time.start - 100, 0), time.start)
+        if foretold and not setting.positions[time.id].quoted:
+            return place(phrase, Viewpoint(story.latest, Tense.ONWARD))
+    position, origin = setting.positions[time.id], story.origin(time)
+    if written and setting.speaks_of_today and phrase.division and not position.quoted:
+        left = max(time.start - 80, 0)
+        if _HAS_SINCE.search(setting.text, left, time.start):
+            return setting.from_writing(phrase, Tense.PAST)
+    found = story.continued(time, phrase, tense) if written else None
+    strayed = main and origin and days_between(origin, main) > 0
+    if not found and main and strayed and phrase.day and phrase.division and tense not in _AHEAD:
+        near = place(phrase, Viewpoint(main))
+        found = near if near and abs(days_between(main, near)) <= _AROUND_THE_EVENT else None
+    if phrase.bare_weekday and written and tense not in _AHEAD and not setting.frame:
+        found = _recalled_weekday(setting, story, time, phrase, main)
+    return None if setting.is_to_come(found) else found
+
+
+def _recalled_weekday(
+    setting: Setting, story: Story, time: Mention, phrase: Phrase, main: Period | None
+) -> Period | None:
+    """In an account of earlier days, read "on Saturday" as the Saturday of those days."""
+    day, written = story.on_a_day(time), setting.written
+    assert written
+    if day and setting.text.endswith("on the ", 0, time.start):
+        return place(phrase, Viewpoint(day[0], Tense.ONWARD))
+    if setting.is_report:
+        return None
+    if main and 0 < days_between(main, written) < _AROUND_THE_EVENT:
+        if _BEFOREHAND.search(setting.text, max(time.start - 80, 0), time.start):
+            return place(phrase, Viewpoint(main, Tense.PAST))
+        if (
+            phrase.weekday == main.start.weekday()
+            and main.start.weekday() != written.start.weekday()
+        ):
+            return place(phrase, Viewpoint(main))
+    if day and days_between(day[0], written) > 7 and not setting.speaks_of_today:
+        return place(phrase, Viewpoint(day[0], Tense.ONWARD))
+    setting.is_report = not (main or setting.history)
+    return None
 
 
 def _follows_story(
@@ -93,8 +142,11 @@ def _follows_story(
         return False
     if setting.frame is Role.ENTRY:
         return not phrase.bare_weekday or position.role is Role.ENTRY
-    if "/" in time.text and origin.grain > Grain.DAY and age > 366:
+    if "/" in time.text and origin.grain > Grain.DAY and (age > 366 or setting.speaks_of_today):
         return False  # a ward's 3/14 is of this year, whatever history came before it
+    day = story.on_a_day(time)
+    if phrase.bare_weekday and setting.speaks_of_today and not (day and day[1]):
+        return position.role is Role.ENTRY and story.sets_the_scene(time)
     if age < (14 if phrase.bare_weekday else 180) and (tense in _AHEAD or not phrase.day):
         return position.role is Role.ENTRY and story.sets_the_scene(time)
     return story.sets_the_scene(time) or (setting.history and not setting.frame)

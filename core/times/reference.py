@@ -8,9 +8,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from timeloom.core.document import Document, Mention
-from timeloom.core.times.anchors import AnchorLink, Anchors
+from timeloom.core.times.anchors import AnchorLink, Anchors, labelled_anchor
 from timeloom.core.times.calendar import Grain, Period
-from timeloom.core.times.context import Other, Usage
 from timeloom.core.times.dateline import OwnDate
 from timeloom.core.times.dates import Viewpoint, place
 from timeloom.core.times.days import Days
@@ -24,6 +23,7 @@ from timeloom.core.times.roles import Role
 from timeloom.core.times.setting import Setting
 from timeloom.core.times.story import Story
 from timeloom.core.times.tense import Tense
+from timeloom.core.times.usage import Other, Usage
 
 DOCUMENT_DATE = "document date"
 
@@ -55,7 +55,7 @@ class ReferenceTracker:
         self._story = Story(text)
         self._days = Days(setting)
         self._previous: Place | None = None
-        self._was_weekday = False
+        self._was_weekday = self._is_stay = False
         self._quarter: Period | None = None
 
     @property
@@ -81,7 +81,7 @@ class ReferenceTracker:
             )
         if phrase.count:
             self._anchors.reckon(time, phrase.count, setting.written)
-            return self._lapses.numbered(phrase, phrase.count, link)
+            return self._lapses.numbered(time, phrase, phrase.count, link)
         if link:
             return self._lapses.after_event(phrase, link, self._days)
         if phrase.names_year:
@@ -117,9 +117,22 @@ class ReferenceTracker:
         other = place(back, Viewpoint(known)) if isinstance(known, Period) else None
         return offset if isinstance(offset, Offset) else None, other
 
+    def operation_day(self, time: Mention) -> Period | None:
+        """Give the day of the operation that "POD 3 s/p" goes on to name."""
+        day = self._anchors["surgery"]
+        named = self._setting.text.startswith((" s/p", " status post", " from", " after"), time.end)
+        return day if named and time.text[:1] in "Pp" and isinstance(day, Period) else None
+
     def advance(self, time: Mention, phrase: Phrase, found: Place) -> None:
         setting, position = self._setting, self._setting.positions[time.id]
+        if time.id in self._range_ends and self._is_stay:
+            self._anchors.end_stay(found)
+            self._is_stay = False
+            return
+        self._is_stay = labelled_anchor(setting.text, time.start) == "admission"
         self._anchors.date(time, found, phrase.count)
+        if phrase.direction is Direction.HENCE and self.has_day and not setting.written:
+            return  # what is foreseen leaves the story where it was
         # "Up from $2 million a year earlier" compares, and leaves the story where it was.
         if phrase.looks_back_a_year and setting.written and not setting.history:
             return
@@ -164,7 +177,9 @@ class ReferenceTracker:
     def _from_today(self, time: Mention, phrase: Phrase) -> Place | None:
         setting, tense = self._setting, self._setting.tense(time, phrase)
         if present := narrated_present(setting, self._story, time, phrase):
-            return place(phrase, Viewpoint(present, tense))
+            found = place(phrase, Viewpoint(present, tense))
+            if found or setting.positions[time.id].quoted:
+                return found
         if setting.own and setting.own.is_admission and phrase.direction is Direction.HENCE:
             # A summary's "follow up in two weeks" is said on leaving.
             discharge = self._anchors["discharge"]
@@ -172,6 +187,8 @@ class ReferenceTracker:
                 return count_from(discharge, phrase)
         if setting.written:
             return setting.from_writing(phrase, tense)
+        if phrase.direction is Direction.HENCE and self.has_day and self._days.last:
+            return count_from(self._days.last, phrase)
         return count_from(Offset(DOCUMENT_DATE), phrase)
 
     def _end_of_range(self, phrase: Phrase) -> Period | None:
@@ -182,6 +199,9 @@ class ReferenceTracker:
             return None
         found = place(phrase, Viewpoint(start, Tense.FUTURE))
         if found and not phrase.names_date and found.start < start.start:
+            later = phrase.clock and place(replace(phrase, part="AF"), Viewpoint(start))
+            if later and not phrase.part and later.start > start.start:
+                return later
             return place(replace(phrase, pointer=Pointer.FOLLOWING), Viewpoint(start))
         return found
 
@@ -211,7 +231,7 @@ class ReferenceTracker:
             and _DIED.search(self._setting.text, max(time.start - 48, 0), time.start)
         ):
             return place(phrase, Viewpoint(Period.around(death.start, Grain.YEAR).in_era(death.bc)))
-        if found := without_year(self._setting, self._story, time, phrase):
+        if found := without_year(self._setting, self._story, time, phrase, self._days.main):
             return found
         # 31 April still raises here. A named day can anchor "two days later" without a date.
         if place(phrase, Viewpoint(_SOME_DAY)) and phrase.names_day:

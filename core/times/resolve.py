@@ -13,13 +13,14 @@ from timeloom.core.text.sentences import plain
 from timeloom.core.times.anchors import AnchorLink
 from timeloom.core.times.attributes import attributes_of
 from timeloom.core.times.calendar import Grain, Period, dated_period, value_seconds
-from timeloom.core.times.context import Usage, usages
+from timeloom.core.times.context import usages
 from timeloom.core.times.dateline import OwnDate
 from timeloom.core.times.day_order import shows_day_first
 from timeloom.core.times.lengths import deep_past_value, duration_value, in_days, set_value
 from timeloom.core.times.offsets import Offset, Place
 from timeloom.core.times.phrase import Direction, Phrase
 from timeloom.core.times.reference import ReferenceTracker
+from timeloom.core.times.usage import Usage
 
 _OWN_KEYS = ("relative", "ambiguous", "range_end", "day")
 _QUOTED = 4
@@ -80,7 +81,8 @@ def resolve_times(document: Document, day_first: bool = False, reference: str = 
         # In a dated story, "two days after the flood" is an aside that later times ignore.
         aside = usage.lapse and reading.type == "DURATION" and (document.date or story.has_day)
         if reading.place and not (aside or usage.dates_other):
-            story.advance(time, usage.phrase, reading.place)
+            counted = usage.lapse if usage.lapse and reading.type != "DURATION" else usage.phrase
+            story.advance(time, counted, reading.place)
     for (first, second), usage in zip(pairwise(times), used[1:], strict=True):
         resolved[first.id] = _ranged(resolved[first.id], resolved[second.id], usage.ends_range)
     mentions = tuple(resolved.get(mention.id, mention) for mention in document.mentions)
@@ -141,6 +143,7 @@ def _read(story: ReferenceTracker, time: Mention, usage: Usage, dated: bool) -> 
             day = _counted_day(story, time, phrase, usage.link, found)
             # Two weeks say little as the ends of "in 6-8 weeks", which runs from day to day.
             value = _value(day if day and usage.in_range else found, phrase)
+            day = story.operation_day(time) if phrase.count else day
             return _TimeValue(_type_of(value), value, found, reached=day)
     except (ValueError, OverflowError):  # datetime's own verdict on 31 April, or on year 10000
         return _TimeValue(kind, doubt=Doubt.IMPOSSIBLE)

@@ -40,6 +40,12 @@ class Position:
 
 
 _SENT = re.compile(r"\W*(?:(?:sent|date)\W*|(?:on|at)\s+|.*wrote on\s+)?", re.IGNORECASE)
+# "Dana (Support), 3 May 2024, 10:12:" heads a comment on a ticket.
+_SIGNED = re.compile(r"(?:[A-Z(][\w.'()]* ?){1,4}(?:,| -|\(| on) ?")
+_WROTE = re.compile(r"[^\n]{0,100} wrote: *\n")
+_STAMP = re.compile(r"(?:\d{4}|\d/\d).*\d:\d\d")
+_POSTED = re.compile(r"\)?(?::\s|\n)")
+_NOTE = re.compile(r"(?:[\w']+ ){0,2}(?i:note|addendum|update|entry),? ")
 _OPENS = re.compile(
     r"(?:\A|\n)[-*#>_`\u2022\[( ]{0,8}(?:\d{1,2}[.)] +|(?i:addendum|update|note) )?$"
 )
@@ -63,7 +69,7 @@ _FLASHBACK = re.compile(
     r"(?:\bhad\s+(?:\w+\s+){0,2}?(?:\w+ed|been|\w+[nt])\b(?<!had an)|\b(?:history of|s/p"
     r"|status post)\b"
     r"|,\s+(?:who|whose|which|where)\s+(?!in\b)|,\s+(?:\w+ly\s+|first\s+)?(?:\w+ed|born"
-    r"|built)\s+(?=[io]n\b))"
+    r"|built|issued)\s+(?=(?:[io]n|at)\b))"
     r"[^,;]*$|\b(?:since|than|than in|back to|dating from|unlike|compared (?:to"
     r"|with))\s+(?:\w+\s+|the \w+(?: \w+)? (?:of|in) )?$",
     re.IGNORECASE,
@@ -132,6 +138,13 @@ class _Layout:
             if heads and _SENT.fullmatch(text, block.start, time.start):
                 return Role.HEADER, message.end
         opens = time.start == block.start or bool(_OPENS.search(text, near, time.start))
+        line = max(text.rfind("\n", max(time.start - 60, 0), time.start) + 1, block.start)
+        signed = _SIGNED.fullmatch(text, line, time.start) and _POSTED.match(text, time.end)
+        wrote = text[line : time.start] == "On " and _WROTE.match(text, time.end)
+        if wrote or (signed and _STAMP.search(time.text)):
+            return Role.HEADER, len(text)
+        if _NOTE.fullmatch(text, line, time.start) and text.startswith(":", time.end):
+            return Role.ENTRY, block.end
         if block.kind is BlockKind.HEADING:
             end = self._section_ends.get(block.start, len(text))
             return Role.ENTRY if opens else Role.TITLE, end

@@ -157,7 +157,7 @@ def complete_members(text: str, times: Sequence[Mention], phrases: list[Phrase])
 def _from_previous(words: str, phrase: Phrase, previous: Phrase) -> Phrase:
     if previous.clock and phrase.clock and not (phrase.clock.settled or phrase.part):
         later = phrase.clock.hour < previous.hour <= phrase.clock.hour + 12
-        if later and phrase.clock.hour < 12:
+        if later and phrase.clock.hour < 12 and not phrase.names_day:
             return replace(phrase, clock=phrase.clock._replace(hour=phrase.clock.hour + 12))
     if not (member := _MEMBER.fullmatch(words)):
         return phrase

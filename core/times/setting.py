@@ -10,9 +10,9 @@ from timeloom.core.document import Document, Mention
 from timeloom.core.times.calendar import Grain, Period, period_of
 from timeloom.core.times.dateline import OwnDate, find_own_date
 from timeloom.core.times.dates import Viewpoint, place
-from timeloom.core.times.phrase import Phrase
+from timeloom.core.times.phrase import Phrase, Pointer
 from timeloom.core.times.roles import Role, positions
-from timeloom.core.times.story import days_between, tells_history
+from timeloom.core.times.story import days_between, has_reporters_lead, tells_history
 from timeloom.core.times.tense import REACH, Tense, tense_at
 
 
@@ -52,6 +52,13 @@ class Setting:
         self.history = reference == "history" or (
             not self.forced and tells_history(text, phrases, found, self.date)
         )
+        # A text that says "yesterday" or "last week" keeps coming back to its day of writing.
+        self.speaks_of_today = any(
+            phrase.from_today and not each.quoted and phrase.pointer is not Pointer.FIRST
+            for phrase, each in zip(phrases, found, strict=True)
+        )
+        # It is also set once a bare weekday has been read from the day of writing.
+        self.is_report = has_reporters_lead(text)
         self._frames: list[_Frame] = []
 
     @property
@@ -65,7 +72,9 @@ class Setting:
         return self._frames[-1].role if self._frames else None
 
     def open_frame(self, day: Period, end: int, role: Role) -> None:
-        self._frames.append(_Frame(day, end, role))
+        # A dateline changes nothing.
+        if self._frames or role is Role.HEADER or day != self.date or self.own:
+            self._frames.append(_Frame(day, end, role))
 
     def close_frames(self, offset: int) -> bool:
         """Leave the frames that end before an offset, and tell whether one was a message."""

@@ -43,6 +43,7 @@ def read_shorthand(text: str, times: Sequence[Mention], dated: bool) -> dict[str
         log |= hours and not re.search(r"\b[Ii]n 1[0-7]\d\d\b|centur", text)
     # Where one such number is an hour, "about 1830" is another.
     timed = log or any(digits[t.id] and is_hour(text, t.start, t.end) for t in times)
+    modern = dated or any(re.search(r"[a-z],? (?:19|20)\d\d$", time.text) for time in times)
     dots_dates = any(re.search(r"\d\.\d\d\.\d\d", time.text) for time in times)
     previous = -9
     for time in times:
@@ -52,6 +53,12 @@ def read_shorthand(text: str, times: Sequence[Mention], dated: bool) -> dict[str
             marked = match[2] and (opens or _BY_HOUR.search(text, *before))
             in_log = log and (opens or match[1] < "1800" or _AFTER_DAY.search(text, *before))
             in_log = in_log or (timed and _ABOUT.search(text, *before))
+            in_log = in_log or (
+                timed
+                and modern
+                and not "1800" < match[1] < "2040"
+                and _BY_HOUR.search(text, *before)
+            )
             ranged = (
                 text[previous : time.start].strip() in ("-", "to", "and") if previous > 0 else 0
             )

@@ -37,7 +37,7 @@ _OPENS = re.compile(r"(?:\A|\n|\|)[-*#>`\u2022\[( ]{0,8}$")
 _SET_OFF = re.compile(r"[*\])]{0,2} *(?:[:|\u2014\n(]|-+ |\Z)")
 _HISTORY = re.compile(r"(?:\b(?:PMHx?|PSHx?|[Hh]istory|[Hh]x|s/p|[Dd]x)\b[^\n]*|\bca?\. ?|\()$")
 _SHORT_DATE = re.compile(r"\d\d?/\d\d?")
-_SHARE = re.compile(r"[1-5]/[2-6]|\d/[78]|(?:\d|10)/10|[12]?\d/(?:15|2[05]|30)|(\d+)/\1|0/\d+")
+_SHARE = re.compile(r"[1-5]/[2-6]|\d/[78]|(?:\d|10)/10|(\d+)/\1|0/\d+")
 _PLAIN_MONTH = re.compile(r"(?:Jan|Febr)uary|July|Feb|Aug|Sept?|Oct|Nov|Dec|[A-Z]\w+ber")
 _CELL = re.compile(r"\| *$")
 _YEAR_SPAN = re.compile(r" ?- ?(?:1\d{3}|20\d\d|present)\b(?![- ]?(?:m[gl]?|k[gm]|[a-z]+s)\b)")
@@ -105,6 +105,12 @@ def _vouched_for(text: str, found: Sequence[TermSequence], chosen: set[int]) -> 
         for index, run in enumerate(found)
         if run.phrase.division and run.phrase.day and _SHORT_DATE.match(text, run.start)
     }
+    # 17/4 can only be a date, where 5/4 may be anything.
+    told = [found[index].phrase.division for index in sure if found[index].phrase.day]
+    near = {(each.number + step) % 12 for each in told if each for step in (0, 1)}
+    for index, month in slashed.items():
+        if month % 12 in near and (found[index].phrase.day or 0) > 12:
+            sure.add(index)
     months = {
         (slashed[index] + step) % 12 for index in sure & slashed.keys() for step in (-1, 0, 1)
     }
@@ -130,7 +136,7 @@ def _unmistakable(text: str, run: TermSequence) -> bool:
     """Whether a phrase is a time wherever it stands, or at least among the words around it."""
     phrase, words = run.phrase, text[run.start : run.end]
     if phrase.count:
-        return phrase.count.unit is Grain.DAY and not _PLAIN_DAY.match(words)
+        return phrase.count.unit is Grain.DAY and (" of " in words or not _PLAIN_DAY.match(words))
     if _SHORT_DATE.fullmatch(words) and not phrase.amounts:
         return _clear_short_date(text, run)
     if (phrase.division or phrase.holiday) and (phrase.day is not None or phrase.names_year):

@@ -33,6 +33,10 @@ def days_between(earlier: Period, later: Period) -> float:
     return (later.seconds[0] - earlier.seconds[0]) / 86400
 
 
+def has_reporters_lead(text: str) -> bool:
+    return _REPORTS.search(text, 0, _LEAD) is not None
+
+
 def tells_history(
     text: str, phrases: Sequence[Phrase], positions: Sequence[Position], written: Period | None
 ) -> bool:
@@ -40,9 +44,16 @@ def tells_history(
 
     Where a sentence or a section says nothing of its own, this decides for it.
     """
-    weight = -2.0 if _REPORTS.search(text, 0, _LEAD) else 0.0
+    weight = -2.0 if has_reporters_lead(text) else 0.0
     for phrase, position in zip(phrases, positions, strict=True):
         if position.quoted or phrase.recurring or position.role in (Role.HEADER, Role.ASIDE):
+            continue
+        if (
+            written
+            and phrase.day
+            and phrase.year == written.start.year
+            and position.role is Role.ENTRY
+        ):
             continue
         if phrase.from_today or phrase.bare_weekday:
             weight -= 1.5
@@ -60,6 +71,11 @@ def _in_its_year(phrase: Phrase, origin: Period) -> Period | None:
         found = place(phrase, Viewpoint(year))
     except ValueError:  # 29 February
         return place(phrase, Viewpoint(origin, Tense.ONWARD))
+    if found and phrase.day and phrase.weekday not in (None, found.start.weekday()):
+        # "Sunday 16 February" fits only one of the years around.
+        near = place(phrase, Viewpoint(found))
+        if near and near.start.weekday() == phrase.weekday:
+            return near
     if found and origin.grain < Grain.YEAR:
         gap = days_between(origin, found)
         # "In January ... in December" spans one year, where "2 January ... 28 December" looks back.
@@ -87,6 +103,7 @@ class Story:
         self._year_bc: int | None = None
         # The date told just before, whatever its role, and the latest date told so far.
         self._just_told: tuple[Period, Mention, Position] | None = None
+        self._follows_days = False
         self.latest: Period | None = None
 
     def origin(self, time: Mention) -> Period | None:
@@ -114,6 +131,13 @@ class Story:
             origin, self.last_day
         ) > 730
         return old and abs(days_between(self.last_day, written)) < 366
+
+    def on_a_day(self, time: Mention) -> tuple[Period, bool] | None:
+        """Give the day just told, unless by the day of writing, and whether in this paragraph."""
+        if not (self._just_told and self._follows_days):
+            return None
+        period, _, position = self._just_told
+        return (period, time.start < position.block_end) if period.grain <= Grain.DAY else None
 
     def continued(self, time: Mention, phrase: Phrase, tense: Tense) -> Period | None:
         """Place a date that goes straight on from the one before it in its paragraph."""
@@ -178,6 +202,8 @@ class Story:
         if period.grain > Grain.YEAR:
             return
         role, self._just_told = position.role, (period, time, position)
+        if phrase.from_today or role is Role.HEADER or phrase.day:
+            self._follows_days = phrase.day is not None and role is not Role.HEADER
         if not self.latest or days_between(self.latest, period) > 0:
             self.latest = period
         within = self._digression is not None and time.start < self._digression_end

@@ -29,6 +29,7 @@ class Tense(Enum):
 REACH = 240
 # A verb this many words away may well govern something else.
 _FAR_WORDS = 9
+_CLOSING = 400  # characters
 _BREAK = re.compile(
     r"[.!?](?<![A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\.m\.)(?<!Mrs\.)(?<!Inc\.)(?<!Corp\.)(?<!Gen\.)"
     r"(?<!Sen\.)(?<!Rep\.)(?<!Gov\.)(?<!Prof\.)['\")]*\s+(?=['\"`(]*[A-Z])|\n\s*\n"
@@ -49,7 +50,7 @@ _FORESEEN = r"due|expected|likely|scheduled|planned|forecast"
 _VERB = r"(?!\w+day)[a-z]+"
 _ADVERB = r"(?:\s+(?:not|also|then|now|\w+ly))?"
 _CUE = re.compile(
-    rf"\b(?:(?P<UNKNOWN>(?:was|were|had{_ADVERB}\s+been){_ADVERB}\s+(?:{_INTENDED})\s+(?:to|for)"
+    rf"\b(?:(?P<UNKNOWN>(?:was|were|had(?:{_ADVERB}\s+been)?){_ADVERB}\s+(?:{_INTENDED})\s+(?:to|for)"
     r"(?:\s+be\s+\w+|\s+\w+)?|is|are|says)"
     rf"(?!{_ADVERB}\s+(?:to|{_FORESEEN})\b)"
     rf"|(?P<FUTURE>(?:will|shall|won't|(?<=')ll){_ADVERB}(?:\s+(?:be|have)\s+{_VERB})?"
@@ -66,8 +67,8 @@ _CUE = re.compile(
     r"|deadline|ahead\s+of|[Pp]lease|Plan|RTC|[Ff]/u|(?:booked|listed)\b[^.;]{0,24}?\sfor"
     r"|(?:I|[Ww]e)(?:'m|'re|\s+am|\s+are)\s+\w+ing|let's|arrives|closes|comes|ends|goes|lapses"
     r"|leaves"
-    r"|meets|moves|returns|sees|go\s+on\s+sale|(?:agreed|promised|vowed|invited|asked|ordered"
-    r"|threatened|[Dd]ecided)\s+"
+    r"|meets|moves|renews|(?:Could|Can|Shall)\s+(?:we|you|I)|booked(?=\s+\d)|returns|sees|go\s+on\s+sale|(?:agreed|promised|vowed|invited|asked|ordered"
+    r"|threatened|[Dd]ecided|promises)\s+"
     r"(?:\w+\s+)?to)"
     rf"|(?P<PAST>{_IRREGULAR}|[Ff]urther\s+to|[a-z]{{2,}}(?<!e)ed))\b",
     re.ASCII,
@@ -80,7 +81,10 @@ _MISSED = re.compile(r"\b(?:miss\w*|passed|past|after|met|expired|ignor\w+)\b")
 _PLAN = re.compile(
     r"\b(?:plan|recs|recommendations|to do|actions?|next steps)[:\n]|\btomorrow\b", re.I
 )
-_ORDER = re.compile(r"\b(?:to (?:call|see|start|stop|return|review|ring|visit|come)|[Dd]/c to)\b")
+_ORDER = re.compile(
+    r"\b(?:to (?:call|see|start|stop|return|review|ring|visit|come)|[Dd]/c to|Next|[Ss]tarting"
+    r"|[Aa]ppointment|[Aa]ppt|RN call|[Ff]ollow-up|[Rr]echeck|[Rr]eturn|this(?= \w+day))\b"
+)
 _WEAKER = {Tense.PAST: Tense.PROBABLY_PAST, Tense.FUTURE: Tense.PROBABLY_FUTURE}
 
 
@@ -133,10 +137,17 @@ def tense_at(text: str, time: Mention, events: Iterable[Mention]) -> Tense:
     return tense
 
 
+def has_verb(text: str, start: int, end: int) -> bool:
+    """Tell whether any word in a stretch shows a tense."""
+    return _CUE.search(text, start, end) is not None
+
+
 def _in_plan(text: str, sentence: int, start: int) -> bool:
     """Whether words with no tense give an order: "Nurse to call", or any under "Plan:"."""
     paragraph = text[max(start - 2 * REACH, 0) : start].rpartition("\n\n")[2]
-    return bool(_PLAN.search(paragraph) or _ORDER.search(text, sentence, start))
+    # A note ends with what is to be done.
+    closing = len(text) - start < _CLOSING < start and "\n\n" not in text[start:].rstrip()
+    return bool(_PLAN.search(paragraph) or _ORDER.search(text, sentence, start + 16) or closing)
 
 
 def _cues(

@@ -26,7 +26,7 @@ from timeloom.core.times.terms.patterns import (
 _DESCRIBED = r"(?:(?:[a-z]{3,12}(?:y|al|ful|ous|ive|less|ent)|hard|lost|tense) (?=\w+s\b))?"
 _FEW = r"(?:(?:a )?few|several|many|some|(?:tens|dozens|hundreds|thousands|millions) of)"
 _TIMES = rf"(once|twice|thrice|(?:\d\d?|{SMALL})(?: times| ?x))"
-_POST_OP = r"post-? ?op(?:erative)?"
+_POST_OP = r"post-? ?(?:op(?:erative)?|procedur(?:e|al)|transplant)"
 _ANCHOR_NAMES = {name: name for name in ("admission", "surgery", "discharge")}
 _ANCHOR_NAMES |= {"presentation": "admission", "operation": "surgery"}
 _DOSES = {"bid": "2", "tid": "3", "tds": "3", "qid": "4", "qds": "4"}
@@ -46,6 +46,8 @@ COUNTS: list[Term] = [
         rf"(?:pod|{_POST_OP} day) ?[#-]? ?(\d{{1,3}}|{SMALL})",
         lambda n: numbered_slots("surgery", n),
     ),
+    # Transplant units count from day 0, and back from it.
+    (r"day ([+-]\d{1,3}|0)", lambda n: {"count": Count("surgery", int(n), Grain.DAY)}),
     (rf"{_POST_OP} (week|month) (\d{{1,3}})", lambda unit, n: numbered_slots("surgery", n, unit)),
     (rf"({ORDINAL}) {_POST_OP} (day|week|month)", lambda *g: numbered_slots("surgery", *g)),
     (rf"day (\d{{1,3}}|{SMALL}) of life", lambda n: numbered_slots("birth", n)),
@@ -73,7 +75,6 @@ COUNTS: list[Term] = [
     ),
 ]
 AMOUNTS: list[Term] = [
-    (r"(?:(?<=will\s)|(?<=may\s)|(?<=might\s)|(?<=could\s))one day", {"reference": "FUTURE_REF"}),
     (rf"({any_of(_ADVERBS)})", lambda word: amounts_slots(1, _ADVERBS[word], recurring=True)),
     (rf"{_TIMES}(?: (?:an?|per|each|every) |/|-a-)({UNIT})", frequency_slots),
     (

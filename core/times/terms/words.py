@@ -88,5 +88,6 @@ LAST_RESORTS: list[Term] = [
         r"(?:the )?(?:recent )?(?:past|recent)|previously|th(?:e|at) time|long ago",
         {"reference": "PAST_REF"},
     ),
+    (r"then", {"repeats": True, "pointer": Pointer.THAT}),
     (r"some ?day|a later date", {"reference": "FUTURE_REF"}),
 ]

@@ -29,6 +29,7 @@ def values(document):
         ("It was made in Oct/2016 and sold in Feb2018.", "2016-10 2018-02"),
         ("She was born on 4/22/27.", "1927-04-22"),
         ("The lease will end on 4/22/47.", "2047-04-22"),
+        ("It ran from May 17 16:30 to May 21 10:12.", "2022-05-17T16:30 2022-05-21T10:12"),
         ("Rent is due within ninety (90) days.", "P90D"),
         ("Signed this 9th day of June, 2020.", "2020-06-09"),
         ("It stopped on August nine.", "2022-08-09"),

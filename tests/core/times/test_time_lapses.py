@@ -1,0 +1,119 @@
+"""Times that count from a told event, an anchor or the scene, read by the grammar alone."""
+
+import re
+
+import pytest
+
+from timeloom.core.dating.candidates import offers
+from timeloom.core.document import Document, Kind, Mention
+from timeloom.core.times.resolve import resolve_times
+from timeloom.core.times.spans import refine_spans
+
+
+def dates(marked, date=None):
+    """The date that each time offers, by its words. Braces mark the events."""
+    text, events = re.sub("[{}]", "", marked), []
+    for n, found in enumerate(re.finditer(r"\{(\w+)\}", marked)):
+        start = found.start() - 2 * n
+        events.append(Mention(f"e{n}", Kind.EVENT, start, start + len(found[1]), found[1], "X"))
+    spans = refine_spans(text, [])
+    times = [Mention(f"t{n}", Kind.TIME, a, b, text[a:b], "") for n, (a, b) in enumerate(spans)]
+    document = resolve_times(Document(text, date=date, mentions=(*events, *times)))
+    found = offers(document)
+    return {time.text: found[time.id].value for time in document.times if time.id in found}
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "expected"),
+    [
+        (
+            "Ada Kemp (2 May 1901 - 9 June 1970) was a potter. She moved in 1930. "
+            "A museum {opened} four years after her {death}.",
+            "four years",
+            "1974",
+        ),
+        (
+            "The mill {burned} on 3 March 1911. It dated from 1840. "
+            "They {left} two days after the {burning}.",
+            "two days",
+            "1911-03-05",
+        ),
+        ("It {reopened} in 1988, six years after a {flood} ruined it.", "six years", "1982"),
+        ("They sailed in 1950. They landed two days before Christmas.", "two days", "1950-12-23"),
+        ("He joined in 1961 and kept the books from then until 1980.", "then", "1961"),
+        (
+            "The hall opened in 1924. A pier followed three summers later.",
+            "three summers later",
+            "1927",
+        ),
+        (
+            "At 1610 on 4 May 2019 she boarded, and 20 minutes later they left.",
+            "20 minutes later",
+            "2019-05-04T16:30",
+        ),
+        ("On 6 May 2021 the shift began at 2 p.m. At 6.40 he left.", "6.40", "2021-05-06T18:40"),
+        (
+            "On the evening of 6 May 2021 it rained. The dam broke at 04:15.",
+            "04:15",
+            "2021-05-07T04:15",
+        ),
+        (
+            "At 0910 on 8 May 2020 the crane fell. Its driver went home on 11 May.\n\n"
+            "An ambulance came at 0925.",
+            "0925",
+            "2020-05-08T09:25",
+        ),
+        (
+            "On 8 May 2020 a tank burst.\n\nIt was tested on 2 June 2017. On 6 May it was filled.",
+            "6 May",
+            "2020-05-06",
+        ),
+    ],
+)
+def test_a_story_counts_from_what_it_has_told(text, words, expected):
+    assert dates(text)[words] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "expected"),
+    [
+        (
+            "Admitted 3/2/24.\nA boy presented with a 4 day history of swelling.",
+            "4 day",
+            "2024-02-27",
+        ),
+        ("Clinic visit. Sore throat x3d.", "x3d", "2024-03-16"),
+        ("Colonoscopy in 6-8 wks.", "6", "2024-04-30"),
+        ("Wound is clean. RTC 2 wks.", "2 wks", "2024-04-02"),
+        (
+            "Hospital stay: 3/4/24 - 3/12/24\nHe walked on hospital day 3.",
+            "hospital day 3",
+            "2024-03-06",
+        ),
+        ("PROCEDURE: open colectomy, 3/5/24\nDrain out POD 2.", "POD 2", "2024-03-07"),
+        ("POD#3 s/p appendectomy.", "POD#3", "2024-03-16"),
+        (
+            "Admit 3/9/24\nShe fell at 07:30 on the morning of admission.",
+            "07:30",
+            "2024-03-09T07:30",
+        ),
+        ("The visit will be Friday.", "Friday", "2024-03-22"),
+        ("| 12 Mar 02:00 | The licence expires |", "12 Mar 02:00", "2024-03-12T02:00"),
+        ("She rang on New Year's Eve 2019. We met on 2 January.", "2 January", "2020-01-02"),
+        ("Li Na (Sales), March 4, 2024, 09:15:\nIt broke yesterday.", "yesterday", "2024-03-03"),
+        (
+            "Minutes of 5 March 2024\nIt was refused on 1 March. The meeting closed at 9 pm.",
+            "9 pm",
+            "2024-03-05T21:00",
+        ),
+    ],
+)
+def test_notes_and_mail_count_from_their_own_days(text, words, expected):
+    found = dates(text, "2024-03-19")
+    assert next(value for key, value in found.items() if words in key) == expected
+
+
+def test_a_dose_and_a_price_offer_no_date():
+    assert dates("Amoxicillin 500 mg x7d. By 3 p.m. it had closed at 10.47.", "2024-03-19") == {
+        "3 p.m.": "2024-03-19T15:00"
+    }
