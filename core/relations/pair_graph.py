@@ -64,6 +64,19 @@ class PairGraph:
         return neighbours
 
     @cached_property
+    def near_starts(self) -> list[set[int]]:
+        """[node] the start points of its neighbours. Point 2n starts node n."""
+        return [{2 * other for other in others} for others in self.neighbours]
+
+    @cached_property
+    def near_ends(self) -> list[set[int]]:
+        """[node] the start and end points of its neighbours. Point 2n + 1 ends node n."""
+        near = [{2 * other for other in others} for others in self.neighbours]
+        for points in near:
+            points.update([point + 1 for point in points])
+        return near
+
+    @cached_property
     def slots(self) -> list[dict[int, int]]:
         """``slots[a][b]`` is twice the number of the pair, plus one if it runs from b to a."""
         slots: list[dict[int, int]] = [{} for _ in range(self.size)]

@@ -85,10 +85,9 @@ class _Search:
         self._states = [0] * len(scores)
         self._earlier: list[set[int]] = [set() for _ in range(2 * network.size)]
         self._later: list[set[int]] = [set() for _ in range(2 * network.size)]
-        self._near = [{2 * other for other in others} for others in network.neighbours]
+        self._near = network.near_ends if rules.intervals else network.near_starts
         if rules.intervals:
-            for node, points in enumerate(self._near):
-                points.update([point + 1 for point in points])
+            for node in range(network.size):
                 self._later[2 * node].add(2 * node + 1)
                 self._earlier[2 * node + 1].add(2 * node)
         # What the latest trial did, so that it can be taken back.
@@ -98,40 +97,50 @@ class _Search:
 
     def run(self, priorities: list[float]) -> None:
         facts, chosen, entailed = self.rules.facts, self.chosen, self.rules.entailed
+        states = self._states
         queue = [(-priorities[pair], pair) for pair, label in enumerate(chosen) if facts[label]]
         heapq.heapify(queue)
         while queue:
             _, pair = heapq.heappop(queue)
-            if facts[chosen[pair]] and not entailed[self._states[pair]]:
-                for moved in self._settle(pair):
-                    if facts[chosen[moved]] and not entailed[self._states[moved]]:
-                        heapq.heappush(queue, (0.0, moved))
+            if facts[chosen[pair]] and not entailed[states[pair]]:
+                self._settle(pair)
+                if self._displaced:
+                    self._lay_blame(1.0)
+                    for item in self._displaced:
+                        if facts[chosen[item.pair]] and not entailed[states[item.pair]]:
+                            heapq.heappush(queue, (0.0, item.pair))
 
     def dead_ends(self) -> int:
         return sum(not self.rules.options[state] for state in self._states)
 
-    def _settle(self, pair: int) -> list[int]:
-        """Give a pair the label that costs least in all. Returns the pairs that this displaced."""
+    def _settle(self, pair: int) -> None:
+        """Give a pair the label that costs least in all. Its trial is the last one made."""
         scores, facts = self.scores[pair], self.rules.facts
-        options = sorted(self.rules.options[self._states[pair]], key=lambda label: -scores[label])
+        options = sorted(
+            self.rules.options[self._states[pair]], key=scores.__getitem__, reverse=True
+        )
         if not options:
-            return []
-        costs = [scores[options[0]] - scores[label] for label in options]
-        silent = [(cost, n) for cost, n in zip(costs, options, strict=True) if not facts[n]]
-        least, best = silent[0] if silent else (math.inf, options[0])
-        for label, cost, following in zip(options, costs, [*costs[1:], math.inf], strict=True):
+            self._displaced = []
+            return
+        best = first = options[0]
+        top, least = scores[first], math.inf
+        for label in options:
+            if not facts[label]:
+                least, best = top - scores[label], label
+                break
+        for place, label in enumerate(options, 1):
+            cost = top - scores[label]
             if cost > least or not facts[label]:
                 break
             total = cost + self._try(pair, label, least - cost)
-            if total <= min(least, following):
-                return self._keep()
-            if label == options[0]:
+            if total <= least and (place == len(options) or total <= top - scores[options[place]]):
+                return
+            if label == first:
                 self._lay_blame(min(least, total) / self._loss)
             self._undo()
             if total < least:
                 least, best = total, label
         self._try(pair, best, math.inf)
-        return self._keep()
 
     def _try(self, pair: int, label: int, budget: float) -> float:
         """Assert a label and return what other pairs lose. Stops once that passes the budget."""
@@ -140,20 +149,23 @@ class _Search:
         edges, earlier, later, near = self._edges, self._earlier, self._later, self._near
         source, target = self.network.ends[pair]
         points = (2 * source, 2 * source + 1, 2 * target, 2 * target + 1)
-        done = 0
+        done, order = 0, self._order
         for first, second, strict in self.rules.facts[label]:
             if points[second] not in later[points[first]]:
-                self._order(points[first], points[second], not strict, source)
+                order(points[first], points[second], not strict, source)
             while done < len(edges):
                 if self._loss > budget:
                     return math.inf
                 left, right = edges[done]
                 done += 1
                 equal = left in later[right]
-                for point in (earlier[left] & near[right >> 1]) - earlier[right]:
-                    self._order(point, right, equal and point in later[left], left >> 1)
-                for point in (later[right] & near[left >> 1]) - later[left]:
-                    self._order(left, point, equal and point in earlier[right], right >> 1)
+                # Most edges lead to nothing new, which these tests find without building a set.
+                if not near[right >> 1].isdisjoint(earlier[left] - earlier[right]):
+                    for point in (earlier[left] & near[right >> 1]) - earlier[right]:
+                        order(point, right, equal and point in later[left], left >> 1)
+                if not near[left >> 1].isdisjoint(later[right] - later[left]):
+                    for point in (later[right] & near[left >> 1]) - later[left]:
+                        order(left, point, equal and point in earlier[right], right >> 1)
         return self._loss
 
     def _order(self, left: int, right: int, equal: bool, middle: int) -> None:
@@ -181,10 +193,6 @@ class _Search:
             loss = scores[label] - scores[other] if options else _DEAD_END
             self._loss += loss
             self._displaced.append(_Displaced(pair, label, loss, middle))
-
-    def _keep(self) -> list[int]:
-        self._lay_blame(1.0)
-        return [item.pair for item in self._displaced]
 
     def _undo(self) -> None:
         for left, right in self._edges:
