@@ -12,6 +12,7 @@ from timeloom.core.bundle import Bundle
 from timeloom.core.clean_view import clean_view
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.inference import (
+    JointProblem,
     LabelledRelations,
     fit_multipliers,
     infer,
@@ -28,6 +29,7 @@ from timeloom.core.document import Document, Relation
 from timeloom.core.relations.algebra import NEWS, LabelSet
 from timeloom.core.scores import Scores
 from timeloom.core.timeline.build import build_timeline, with_timeline
+from timeloom.core.timeline.timeline import Timeline
 from timeloom.core.times.resolve import resolve_times
 from timeloom.core.trees.decode import TreeReport, TreeResult, decode_trees
 from timeloom.core.trees.derive import derive_tree
@@ -81,21 +83,51 @@ def decode_all(
     ]
 
 
-def attach_timeline(document: Document, scores: Scores, earlier: Document | None) -> None:
-    """Give a decoded document its timeline, without the rows that only a file needs.
+class Redecoder:
+    """Decode one text under one setting after another, doing again only what a change touches.
 
-    ``earlier`` was decoded from the same scores, and has its timeline. That is used again if the
-    two documents say the same.
+    Each result equals ``decode``'s with no timeline.
     """
 
-    def claims(item: Document) -> object:
-        return item.mentions, item.tree, [link.label for link in item.relations]
+    def __init__(self, scores: Scores, bundle: Bundle, bias: Bias | None = None) -> None:
+        self.scores, self.bundle, self.bias = scores, bundle, bias
+        self._problems: dict[bool, JointProblem] = {}  # by whether the pool is in it
+        self._parsed: tuple[object, TreeResult | None] | None = None
+        self._timeline: Timeline | None = None
 
-    if earlier and claims(earlier) == claims(document):
-        timeline = earlier.timeline
-    else:
-        timeline = build_timeline(document, scores.starts)
-    vars(document)["timeline"] = timeline  # fills the cached property
+    def decode(self, settings: Settings) -> Decoded:
+        labelled, tree = self._label(settings), self._parse(settings)
+        return _finish(self.scores, self.bundle, settings, labelled, tree, False)
+
+    def add_timeline(self, document: Document) -> None:
+        """Give a result's document its timeline, without the rows that only a file needs."""
+
+        def claims(item: Document) -> object:
+            return item.mentions, item.tree, [link.label for link in item.relations]
+
+        last = self._timeline
+        if last is None or claims(last.document) != claims(document):
+            self._timeline = last = build_timeline(document, self.scores.starts, earlier=last)
+        document.keep_timeline(last)
+
+    def _label(self, settings: Settings) -> LabelledRelations:
+        document, pairs, bundle = self.scores.document, self.scores.pairs, self.bundle
+        if pairs is None:
+            return _nothing_labelled(settings)
+        _check(settings, pairs.labels, bundle, sorted({event.type for event in document.events}))
+        scope = settings.scope if bundle.pool else Scope.INPUT
+        pooled = scope is Scope.REFERENCE and bool(settings.constraints)
+        if pooled not in self._problems:
+            layout = pair_rows(document, pairs, document.relations, self.bias)
+            pool = bundle.pool if pooled else None
+            self._problems[pooled] = JointProblem([layout], pool, self.bias)
+        return self._problems[pooled].label(bundle.priors, settings, scope)[0]
+
+    def _parse(self, settings: Settings) -> TreeResult | None:
+        inputs = settings if settings.tree_constraints else settings.tree_decoder
+        if self._parsed is None or self._parsed[0] != inputs:
+            self._parsed = inputs, _parse([self.scores], self.bundle, settings)[0]
+        return self._parsed[1]
 
 
 def fit_collection(table: PairPool, bundle: Bundle, settings: Settings) -> Report:
@@ -145,10 +177,13 @@ def label_pairs(
         for numbers in _batches(list(layouts), bundle, settings):
             batch = [layouts[number] for number in numbers]
             found.update(zip(numbers, infer(batch, priors, pool, settings, bias), strict=True))
-    nothing = LabelledRelations(
-        (), Report(settings.solver, settings.scope, settings.theta, settings.consistent)
-    )
+    nothing = _nothing_labelled(settings)
     return [found.get(number, nothing) for number in range(len(collection))]
+
+
+def _nothing_labelled(settings: Settings) -> LabelledRelations:
+    report = Report(settings.solver, settings.scope, settings.theta, settings.consistent)
+    return LabelledRelations((), report)
 
 
 def _batches(numbers: list[int], bundle: Bundle | None, settings: Settings) -> list[list[int]]:

@@ -174,6 +174,15 @@ class Document:
 
         return timeline_of(self)
 
+    @property
+    def has_timeline(self) -> bool:
+        """Whether ``timeline`` is built already."""
+        return "timeline" in self.__dict__
+
+    def keep_timeline(self, timeline: Timeline) -> None:
+        """Make this the ``timeline``. A decoder's also rests on scores that no document holds."""
+        self.__dict__["timeline"] = timeline
+
     def __repr__(self) -> str:
         opening = " ".join(self.text[:60].split()) + "…" * (len(self.text) > 60)
         return (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,9 @@ from timeloom.pages.widgets.sidebar import show_sidebar
 # The web server would pass any upload over 1 MB through a temporary file, and it may be a
 # patient's notes. Streamlit refuses what is over the limit before this size is reached.
 MultiPartParser.spool_max_size = 2 * MAX_FILE_BYTES
+# Decoding makes many small objects and no cycles. By default they would set off dozens of
+# collections in one move of a slider, and now and then a full one, which walks all of torch.
+gc.set_threshold(50_000, 20, 20)
 
 _HERE = Path(__file__).parent
 _PAGES = {

@@ -61,7 +61,7 @@ def source_mentions(document: Document) -> list[SourceMention]:
     if not document.events:
         return []
     # On a copy, so that a thousand timelines are not kept in memory.
-    timeline = vars(document).get("timeline") or replace(document).timeline
+    timeline = (document if document.has_timeline else replace(document)).timeline
     decided = timeline.document
     clauses = event_clauses(decided)
     steps = {event.id: step for step, event in enumerate(in_sequence(timeline))}

@@ -20,8 +20,8 @@ from timeloom.core.constraints.priors import Priors
 from timeloom.core.constraints.problem import MIN_PAIRS, Problem, Solution, adjust, pose
 from timeloom.core.constraints.report import Report
 from timeloom.core.constraints.settings import Scope, Settings, Solver
-from timeloom.core.constraints.solvers import make_consistent, solve
-from timeloom.core.document import Provenance, Relation
+from timeloom.core.constraints.solvers import Repairs, make_consistent, solve
+from timeloom.core.document import Relation
 from timeloom.core.relations.algebra import LabelSet
 from timeloom.core.relations.pair_graph import PairGraph
 
@@ -38,10 +38,16 @@ class JointProblem:
     Decoding and tuning both take their labels from ``solve``.
     """
 
-    def __init__(self, layouts: Sequence[PairRows], pool: PairPool | None) -> None:
-        self.layouts = layouts
+    def __init__(
+        self, layouts: Sequence[PairRows], pool: PairPool | None, bias: Bias | None = None
+    ) -> None:
+        """The documents have had ``bias`` applied already, and here the pool gets it too."""
+        if pool and bias:
+            pool = replace(pool, probabilities=bias.apply(pool.probabilities, layouts[0].labels))
+        self.layouts, self._bias = layouts, bias
         self.starts: list[int] = np.cumsum([0, *(len(item.pairs) for item in layouts)]).tolist()
         self.table = join_tables([*(item.table() for item in layouts), *([pool] if pool else [])])
+        self._repairs: Repairs = {}
 
     @cached_property
     def _graphs(self) -> list[PairGraph]:
@@ -53,7 +59,26 @@ class JointProblem:
         """A constraint with under ``fewest`` pairs is skipped."""
         problem = pose(self.table, self.layouts[0].labels, priors, settings, fewest)
         problem = replace(problem, pooled=len(self.table.probabilities) - self.starts[-1])
-        return problem, solve(problem, self._graphs if settings.consistent else [], settings)
+        graphs = self._graphs if settings.consistent else []
+        return problem, solve(problem, graphs, settings, self._repairs)
+
+    def label(self, priors: Priors, settings: Settings, scope: Scope) -> list[LabelledRelations]:
+        """Label each document, and report on it."""
+        problem, solution = self.solve(priors, settings)
+        report = judge(self.table, self._baseline, problem, solution, priors, settings)
+        report = replace(report, bias=self._bias, scope=scope)
+        return [
+            _labelled(layout, solution.chosen[start:end], report)
+            for layout, (start, end) in zip(self.layouts, pairwise(self.starts), strict=True)
+        ]
+
+    @cached_property
+    def _baseline(self) -> Ints:
+        baseline: Ints = self.table.probabilities.argmax(axis=1)
+        for layout, start in zip(self.layouts, self.starts, strict=False):
+            best = layout.probabilities.argmax(axis=1)
+            baseline[start : start + len(best)] = best
+        return baseline
 
 
 def infer(
@@ -63,23 +88,9 @@ def infer(
     settings: Settings,
     bias: Bias | None = None,
 ) -> list[LabelledRelations]:
-    """Label one or more documents together, and report on each.
-
-    The documents have had ``bias`` applied already, and here the pool gets it too.
-    """
-    if pool and bias:
-        pool = replace(pool, probabilities=bias.apply(pool.probabilities, layouts[0].labels))
-    joint = JointProblem(layouts, pool if settings.constraints else None)
-    problem, solution = joint.solve(priors, settings)
-    baseline = joint.table.probabilities.argmax(axis=1)
-    for layout, start in zip(layouts, joint.starts, strict=False):
-        baseline[start : start + len(layout.probabilities)] = layout.probabilities.argmax(axis=1)
-    report = judge(joint.table, baseline, problem, solution, priors, settings)
-    report = replace(report, bias=bias, scope=Scope.REFERENCE if pool else Scope.INPUT)
-    return [
-        _labelled(layout, solution.chosen[start:end], report)
-        for layout, (start, end) in zip(layouts, pairwise(joint.starts), strict=True)
-    ]
+    """Label one or more documents together, and report on each."""
+    joint = JointProblem(layouts, pool if settings.constraints else None, bias)
+    return joint.label(priors, settings, Scope.REFERENCE if pool else Scope.INPUT)
 
 
 def fit_multipliers(
@@ -121,23 +132,11 @@ def join_tables(tables: Sequence[PairPool]) -> PairPool:
 
 def _labelled(layout: PairRows, chosen: Ints, report: Report) -> LabelledRelations:
     names = layout.labels.labels
-    rows = zip(
-        layout.pairs,
-        chosen.tolist(),
-        layout.probabilities.argmax(axis=1).tolist(),
-        layout.probabilities.round(6).tolist(),
-        strict=False,
-    )
     relations = tuple(
-        Relation(
-            source,
-            target,
-            names[label],
-            baseline=names[baseline],
-            scores=dict(zip(names, scores, strict=True)),
-            provenance=Provenance.PERSON if row in layout.pinned else None,
-        )
-        for row, ((source, target), label, baseline, scores) in enumerate(rows)
+        link
+        if link.label == (label := names[number])
+        else Relation(link.source, link.target, label, link.label, link.scores, link.provenance)
+        for link, number in zip(layout.baseline, chosen.tolist(), strict=False)
     )
     multipliers = {outcome.constraint: outcome.multiplier for outcome in report.outcomes}
     return LabelledRelations(

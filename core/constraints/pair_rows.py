@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from timeloom.core.arrays import Floats
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.pool import PairPool
 from timeloom.core.constraints.type_matching import UNSCORED
-from timeloom.core.document import DCT, Document, Relation, node_type
+from timeloom.core.document import DCT, Document, Provenance, Relation, node_type
 from timeloom.core.files.messages import counted
 from timeloom.core.relations.algebra import VAGUE, LabelSet
 from timeloom.core.relations.closure import Link, close
@@ -30,6 +31,23 @@ class PairRows:
     pinned: dict[int, int]  # row -> label
     exempt: frozenset[int]  # pinned rows that other pins contradict; consistency passes over them
     warnings: tuple[str, ...]
+
+    @cached_property
+    def baseline(self) -> tuple[Relation, ...]:
+        """The scored pairs, each with its highest-scoring label."""
+        names = self.labels.labels
+        best, rounded = self.probabilities.argmax(axis=1), self.probabilities.round(6)
+        rows = zip(self.pairs, best.tolist(), rounded.tolist(), strict=False)
+        return tuple(
+            Relation(
+                *pair,
+                names[label],
+                baseline=names[label],
+                scores=dict(zip(names, scores, strict=True)),
+                provenance=Provenance.PERSON if row in self.pinned else None,
+            )
+            for row, (pair, label, scores) in enumerate(rows)
+        )
 
     def table(self) -> PairPool:
         """Every row, with what a pin rules out at minus infinity."""

@@ -13,11 +13,23 @@ from timeloom.core.files.messages import counted
 from timeloom.core.relations.pair_graph import PairGraph
 from timeloom.core.relations.repair import repair_all
 
+# Consistent labels, by the multipliers that adjusted their scores.
+Repairs = dict[tuple[tuple[tuple[str, str, str], float], ...], Solution]
 
-def solve(problem: Problem, networks: Sequence[PairGraph], settings: Settings) -> Solution:
-    """``networks`` are the documents whose labels must be consistent."""
+
+def solve(
+    problem: Problem,
+    networks: Sequence[PairGraph],
+    settings: Settings,
+    repairs: Repairs | None = None,
+) -> Solution:
+    """``networks`` are the documents whose labels must be consistent.
+
+    ``repairs`` holds those of the last call on the same scores, and is left holding this one's.
+    """
     if settings.solver is Solver.LAGRANGIAN:
-        return _relax_and_repair(problem, networks, settings)
+        kept = repairs if networks and repairs is not None else {}
+        return _relax_and_repair(problem, networks, settings, kept)
     # SciPy and the solvers take longer to import than a whole default run.
     from timeloom.core.constraints.exact import solve_exactly
 
@@ -25,7 +37,7 @@ def solve(problem: Problem, networks: Sequence[PairGraph], settings: Settings) -
 
 
 def _relax_and_repair(
-    problem: Problem, networks: Sequence[PairGraph], settings: Settings
+    problem: Problem, networks: Sequence[PairGraph], settings: Settings, repairs: Repairs
 ) -> Solution:
     """Algorithm 1 stops at the band's edge, so the repair can nudge a share back out.
 
@@ -36,12 +48,21 @@ def _relax_and_repair(
     def met(solution: Solution) -> bool:
         return solution.converged and not any(q.excess(solution.chosen) for q in problem.bounds)
 
-    first = make_consistent(problem, networks, relax(problem, settings))
+    def repaired(relaxed: Solution) -> Solution:
+        pulls = zip(problem.bounds, relaxed.multipliers, strict=True)
+        key = tuple((bound.constraint.triplet, pull) for bound, pull in pulls if pull)
+        found = repairs.get(key) or earlier.get(key) or make_consistent(problem, networks, relaxed)
+        repairs[key] = found
+        return replace(relaxed, chosen=found.chosen, warnings=found.warnings)
+
+    earlier = repairs.copy()
+    repairs.clear()
+    first = repaired(relax(problem, settings))
     if met(first) or not first.converged or 2 * problem.pooled < len(problem.scores):
         return first
     inner = relax(problem, replace(settings, theta=settings.theta / 2))
     inside = all(within(gap, settings.theta) for gap in inner.trace[-1].gaps)
-    second = make_consistent(problem, networks, replace(inner, converged=inside))
+    second = repaired(replace(inner, converged=inside))
     return second if met(second) else first
 
 

@@ -21,6 +21,7 @@ from timeloom.core.render.scene import (
     Point,
     Scene,
     Text,
+    TextRun,
     rectangle,
 )
 from timeloom.core.timeline.date_words import basis_words, is_minor
@@ -34,9 +35,21 @@ _DOT_X = AXIS_X + arrows.ROOM + 6
 _CAPTION_ROWS = 12
 
 
-def timeline_scene(timeline: Timeline, events: Sequence[Mention], width: float = WIDTH) -> Scene:
-    """Draw some events. Their order rests on all the links, also those through hidden events."""
-    return _Picture(timeline, events, width).scene()
+# Each event's words and their width, by its id.
+Wordings = dict[str, tuple[tuple[TextRun, ...], float]]
+
+
+def timeline_scene(
+    timeline: Timeline,
+    events: Sequence[Mention],
+    width: float = WIDTH,
+    wordings: Wordings | None = None,
+) -> Scene:
+    """Draw some events. Their order rests on all the links, also those through hidden events.
+
+    ``wordings`` is filled here, and saves work in a later picture of the same mentions and width.
+    """
+    return _Picture(timeline, events, width, {} if wordings is None else wordings).scene()
 
 
 def in_parts(events: Sequence[Mention]) -> list[list[Mention]]:
@@ -51,9 +64,11 @@ def opens_on_main_events(events: Sequence[Mention]) -> bool:
 
 
 class _Picture:
-    def __init__(self, timeline: Timeline, events: Sequence[Mention], width: float) -> None:
+    def __init__(
+        self, timeline: Timeline, events: Sequence[Mention], width: float, wordings: Wordings
+    ) -> None:
         self._timeline, self._document = timeline, timeline.document
-        self._events, self._width = events, width
+        self._events, self._width, self._wordings = events, width, wordings
         self._plan = Arrangement(timeline, events)
         self._items: list[Item] = []
         self._marks: list[Mark] = []
@@ -108,9 +123,11 @@ class _Picture:
 
     def _add_item(self, node: str, y: float) -> None:
         document, timeline = self._document, self._timeline
-        most = self._width - _DOT_X - 22
-        runs = event_runs(document, document.by_id[node], int(most / _CHARACTER))
-        room = min(runs_width(runs, _SIZE) + 4, most)
+        if node not in self._wordings:
+            most = self._width - _DOT_X - 22
+            runs = event_runs(document, document.by_id[node], int(most / _CHARACTER))
+            self._wordings[node] = runs, min(runs_width(runs, _SIZE) + 4, most)
+        runs, room = self._wordings[node]
         label = Text(_DOT_X + 15, y, runs, room=room)
         marks: tuple[Mark, ...] = (*node_symbol(document, node, _DOT_X, y), label)
         area = Area(_DOT_X - 11, y - _ROW / 2, room + 30, _ROW)

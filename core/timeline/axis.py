@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -185,6 +185,7 @@ def _signed(days: float) -> str:
     return f"{'+' if days > 0 else '−'}{count} {unit}{'s' * (count != 1)}"
 
 
+@lru_cache(maxsize=4096)
 def _dated(node: str, value: str) -> Anchor | None:
     start, end = value_seconds(value) or (0, 0)
     return Anchor(node, start, end, value_label(value), value) if start < end else None

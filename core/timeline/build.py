@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from timeloom.core.assertion import decide_assertions
+from timeloom.core.dating.event_date import EventDate
 from timeloom.core.document import Document, Provenance
 from timeloom.core.scores import PairScores
 from timeloom.core.timeline.axis import Axis, choose_axis, relative_scales
@@ -30,15 +31,22 @@ def build_timeline(
     document: Document,
     starts: PairScores | None = None,
     thresholds: Thresholds = _THRESHOLDS,
+    *,
+    earlier: Timeline | None = None,
 ) -> Timeline:
-    """Keep what agrees with all stronger evidence: a person's, then dates, then links."""
-    return _merge(document, start_evidence(starts, thresholds.starts), thresholds)
+    """Keep what agrees with all stronger evidence: a person's, then dates, then links.
+
+    ``earlier`` lends its events' dates, if it was built on the very same mentions.
+    """
+    same = earlier and earlier.document.mentions is document.mentions
+    dates = earlier.judged if earlier and same else judged_dates(document)
+    return _merge(document, dates, start_evidence(starts, thresholds.starts), thresholds)
 
 
 def with_timeline(document: Document, timeline: Timeline) -> Document:
     """The document with one row for each event under ``timeline``."""
     listed = replace(document, extra={**document.extra, _KEY: timeline_rows(timeline)})
-    vars(listed)["timeline"] = timeline  # fills the cached property
+    listed.keep_timeline(timeline)
     return listed
 
 
@@ -51,12 +59,17 @@ def timeline_of(document: Document) -> Timeline:
     resolved = _KEY in document.extra or any("relative" in time.extra for time in document.times)
     if not resolved and any(time.value is None for time in document.times):
         document = resolve_times(document)
-    return _merge(decide_assertions(document), _stored_starts(document), _THRESHOLDS)
+    decided = decide_assertions(document)
+    return _merge(decided, judged_dates(decided), _stored_starts(document), _THRESHOLDS)
 
 
-def _merge(document: Document, starts: Iterable[Evidence], thresholds: Thresholds) -> Timeline:
+def _merge(
+    document: Document,
+    dates: Mapping[str, EventDate],
+    starts: Iterable[Evidence],
+    thresholds: Thresholds,
+) -> Timeline:
     scales = relative_scales(document)
-    dates = judged_dates(document)
     axis = choose_axis(document, scales, dates.values())
     known = document.by_id
     starts = (link for link in starts if link.source in known and link.target in known)

@@ -63,6 +63,7 @@ class EventDates:
             firm = [link for link in links if link.is_firm]
             self._by_a_person = _Placement(axis, firm, PointGraph(document.by_id, axis, firm))
         self._dates: dict[str, EventDate] = {}
+        self._bounds: dict[str, Bounds] = {}
 
     def date(self, node: str) -> EventDate:
         if node not in self._dates:
@@ -80,6 +81,11 @@ class EventDates:
         return self._by_value.get(date.value)
 
     def bounds(self, node: str) -> Bounds:
+        if node not in self._bounds:
+            self._bounds[node] = self._bound(node)
+        return self._bounds[node]
+
+    def _bound(self, node: str) -> Bounds:
         if node not in self._judged:
             return self._by_links.bounds(node)
         date = self.date(node)

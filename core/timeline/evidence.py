@@ -45,6 +45,11 @@ MEANINGS = {
     "STARTS_IN": _within(End.SOURCE_START),
     "ENDS_IN": _within(End.SOURCE_END),
 }
+# The same as (left, right, strict), on a source's start and end and then a target's: 0 to 3.
+FACTS = {
+    label: tuple((int(left), int(right), strict) for left, right, strict in sorted(meaning))
+    for label, meaning in MEANINGS.items()
+}
 
 
 class Basis(StrEnum):

@@ -63,8 +63,9 @@ def gather(
         if anchor.node in axis.anchors and dates.get(event, EventDate()) == EventDate()
     ]
     for link in (*_pairs(document, axis, thresholds), *_tree(document, axis, thresholds), *starts):
-        ends = frozenset((link.source, DCT if link.target == NOW else link.target))
-        if link.basis is Basis.PERSON or not (ends in settled or _misdates(link, axis, dates)):
+        ends = link.source, DCT if link.target == NOW else link.target
+        silenced = settled and frozenset(ends) in settled
+        if link.basis is Basis.PERSON or not (silenced or _misdates(link, axis, dates)):
             found.append(link)
     return sorted(found, key=lambda link: (_RANKS.get(link.basis, len(_RANKS)), -link.confidence))
 
@@ -81,8 +82,9 @@ def start_evidence(starts: PairScores | None, least: float) -> Iterator[Evidence
 
 
 def _pairs(document: Document, axis: Axis, thresholds: Thresholds) -> Iterator[Evidence]:
+    meanings = {**TIMEML.meanings, **document.labels.meanings}
     for link in document.relations:
-        meaning = document.labels.meanings.get(link.label, TIMEML.meanings.get(link.label))
+        meaning = meanings.get(link.label)
         if not meaning or ROOT in (link.source, link.target):
             continue
         label = _NAMES[meaning]

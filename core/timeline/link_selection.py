@@ -13,15 +13,11 @@ from collections.abc import Iterator, Sequence
 
 from timeloom.core.document import Document
 from timeloom.core.timeline.axis import Axis
-from timeloom.core.timeline.evidence import MEANINGS, Basis, Evidence, left_open
+from timeloom.core.timeline.evidence import FACTS, Basis, Evidence, left_open
 
 SECTION_MENTIONS = 250
 # A person's links go first throughout, unless they are so many that the sweep would hold all nodes.
 _MOST_LINKS_AHEAD = 500
-_FACTS = {
-    label: tuple((int(left), int(right), strict) for left, right, strict in sorted(meaning))
-    for label, meaning in MEANINGS.items()
-}
 
 
 def select_links(
@@ -102,7 +98,7 @@ class _LiveOrder:
         later, low, high = self._later, self._low, self._high
         news = []
         # As every interval starts before it ends, two facts of one label never clash jointly.
-        for first, second, strict in _FACTS[link.label]:
+        for first, second, strict in FACTS[link.label]:
             left, right = points[first], points[second]
             forward, backward = later[left] >> right & 1, later[right] >> left & 1
             if strict:
@@ -189,7 +185,10 @@ class _LiveOrder:
         later, earlier = self._later, self._earlier
         ahead, behind = later[right], earlier[left]
         sources, targets = behind & ~earlier[right], ahead & ~later[left]
-        for point in _bits(sources):
+        # This is ``_bits``, written out because it runs for nearly every link.
+        while sources:
+            sources ^= 1 << (point := sources.bit_length() - 1)
             later[point] |= ahead
-        for point in _bits(targets):
+        while targets:
+            targets ^= 1 << (point := targets.bit_length() - 1)
             earlier[point] |= behind

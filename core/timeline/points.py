@@ -10,7 +10,7 @@ from itertools import pairwise
 from timeloom.core.relations.algebra import Meaning
 from timeloom.core.relations.disjoint_sets import DisjointSets
 from timeloom.core.timeline.axis import Axis
-from timeloom.core.timeline.evidence import Basis, Evidence
+from timeloom.core.timeline.evidence import FACTS, Basis, Evidence
 
 Window = tuple[int | None, int | None]  # the nearest tick at or before a point, and at or after it
 
@@ -44,12 +44,12 @@ class PointGraph:
                 for node, pair in axis.ranges.items()
                 for side, tick in enumerate(pair)
             ),
-            *(
-                (left, right, strict, link)
-                for link in links
-                for left, right, strict in self._facts(link.source, link.meaning, link.target)
-            ),
         ]
+        for link in links:
+            first, second = self._starts[link.source], self._starts[link.target]
+            points = (first, first + 1, second, second + 1)
+            for left, right, strict in FACTS[link.label]:
+                self._edges.append((points[left], points[right], strict, link))
         self._moment, self.successors = self._moments(ticks.stop)
         self._floor, self._ceiling = self._windows([self._moment[tick] for tick in ticks])
         self._tick_count = len(ticks)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -40,6 +41,7 @@ _DATE = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def value_label(value: str) -> str:
     """Put a value in words, leaving out its unknown fields. An unfamiliar one stays as it is."""
     if value in _REFERENCES:

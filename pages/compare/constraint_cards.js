@@ -3,7 +3,7 @@
 export default function ({ parentElement, data, setStateValue }) {
   const reporter = (parentElement.reporter ??= new Reporter());
   const frame = (parentElement.frame ??= add(parentElement, "div", { className: "tl-cards" }));
-  reporter.connect(setStateValue, data.handled);
+  reporter.connect(setStateValue, data);
   const known = new Map([...frame.children].map((card) => [card.dataset.id, card]));
   const cards = data.cards.map((item) => known.get(item.id) ?? newCard(item, reporter));
   for (const card of known.values()) if (!cards.includes(card)) card.remove();

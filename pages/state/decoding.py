@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields, replace
+from functools import partial
 
 import streamlit as st
 
 from timeloom.core.bundle import Bundle, text_digest
 from timeloom.core.constraints.advice import advise
 from timeloom.core.constraints.bias import Bias
-from timeloom.core.constraints.report import ConstraintStatus, Report
+from timeloom.core.constraints.report import ConstraintOutcome, ConstraintStatus, Report
 from timeloom.core.constraints.settings import Settings
-from timeloom.core.decode import Decoded, attach_timeline, resolve
+from timeloom.core.decode import Decoded, Redecoder, resolve
 from timeloom.core.files.messages import counted
 from timeloom.core.scores import Scores
 from timeloom.core.timeline.build import with_timeline
 from timeloom.pages.state import session
+from timeloom.pages.state.memo import remember
 from timeloom.pages.state.model_runs import InputText, scores_of
 from timeloom.pages.widgets import messages
 
@@ -54,15 +56,16 @@ def solve(
         item if item and (item.scores, item.source) == (scores, source) else None
         for item in (state.get(latest), state.get(rested))
     )
+    inputs = scores, pipeline.bundle, bias
+    decoder = remember(f"{slot}.decoder", inputs, partial(Redecoder, *inputs))
     solved: Solved | None = last
     if not solved or (solved.settings, solved.bias) != (settings, bias):
-        decoded = pipeline.solve(scores, settings, bias=bias, timeline=False)
+        decoded = decoder.decode(settings)
         move = _move(start, settings, bias, decoded) if start and decoded.report.pairs else ""
         solved = Solved(pipeline.bundle, source, settings, bias, scores, decoded, move)
     document = solved.decoded.document
     if timeline and not solved.has_timeline:
-        earlier = last.decoded.document if last and last.has_timeline else None
-        attach_timeline(document, scores, earlier)
+        decoder.add_timeline(document)
         solved = replace(solved, has_timeline=True)
     if timeline and not solved.has_rows and not session.is_dragging():
         listed = replace(solved.decoded, document=with_timeline(document, document.timeline))
@@ -76,7 +79,9 @@ def solve(
 def show_notes(solved: Solved, *, on_dates: bool = True) -> None:
     """Show what a reader must know. A view with no dates leaves out the notes on those."""
     document = solved.decoded.document
-    omitted = () if on_dates else resolve(solved.scores, solved.settings).notes
+    # What a move can change goes in the summary, so that the panes stay still under a slider.
+    omitted = _shortfalls(solved.decoded.report)
+    omitted += () if on_dates else resolve(solved.scores, solved.settings).notes
     with st.container(gap="xsmall", key="notes"):
         if solved.bundle.notice:
             messages.warning(solved.bundle.notice)
@@ -90,12 +95,25 @@ def show_summary(solved: Solved) -> None:
         if solved.scores.pairs is None:
             messages.info("This model builds a tree only. It has no pair labels to constrain.")
             return
-        short = any(
-            item.status in (ConstraintStatus.NOT_MET, ConstraintStatus.INFEASIBLE)
-            for item in report.outcomes
-        )
+        short = _unmet(report)
         say = messages.warning if short or not report.converged else messages.info
-        say(" ".join(filter(None, (report.summary, _hint(report), solved.move))))
+        unmet = [f"{item.constraint}: {item.reason}" for item in short[:1]]
+        say(" ".join(filter(None, (report.summary, *unmet, _hint(report), solved.move))))
+
+
+def _shortfalls(report: Report) -> tuple[str, ...]:
+    """Pick the warnings about unmet constraints, which the summary tells in its own words."""
+    return tuple(
+        warning
+        for warning in report.warnings
+        if warning.startswith("The constraints did not converge")
+        or any(item.reason in warning for item in _unmet(report))
+    )
+
+
+def _unmet(report: Report) -> list[ConstraintOutcome]:
+    short = ConstraintStatus.NOT_MET, ConstraintStatus.INFEASIBLE
+    return [item for item in report.outcomes if item.status in short]
 
 
 def _hint(report: Report) -> str:

@@ -41,14 +41,13 @@ class _Visit:
     # Looked up once in each run of the whole page.
     bundles: Mapping[str, Path] = field(default_factory=dict)
     pipelines: dict[str, Pipeline] = field(default_factory=dict)
-    live: bool = False
     dragging: bool = False
 
 
 def begin(page: str, pages: Mapping[str, Page]) -> None:
     visit = _visit()
     visit.page, visit.pages = page, pages
-    visit.bundles, visit.pipelines, visit.live, visit.dragging = {}, {}, False, False
+    visit.bundles, visit.pipelines, visit.dragging = {}, {}, False
 
 
 def go_to(page: str) -> None:
@@ -155,15 +154,6 @@ def current_source() -> InputText | None:
 
 def set_source(source: InputText | None) -> None:
     _visit().source = source
-
-
-def go_live() -> None:
-    """Note that the page has a part that follows a slider while it is dragged."""
-    _visit().live = True
-
-
-def is_live() -> bool:
-    return _visit().live
 
 
 def start_dragging() -> None:

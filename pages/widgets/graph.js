@@ -2,6 +2,7 @@
 
 // A scene's smallest labels are 12 px, so it is never shrunk to fit.
 const [LEAST_SCALE, MOST_SCALE] = [1, 1.15];
+const SETTLE_MS = 250;
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const graph = (parentElement.timeloomGraph ??= new Graph(parentElement));
@@ -51,7 +52,7 @@ class Graph {
     this.network.on("hoverNode", ({ node }) => this.hover(node));
     this.network.on("blurNode", () => this.hover(null));
     this.network.on("beforeDrawing", (context) => this.paintBelow(context));
-    this.network.on("afterDrawing", (context) => this.paintHeader(context));
+    this.network.on("afterDrawing", (context) => this.paintAbove(context));
     this.frame.addEventListener("wheel", (event) => this.wheel(event), { capture: true, passive: false });
     this.canvas.addEventListener("keydown", (event) => this.key(event));
     const sizes = new ResizeObserver(() => requestAnimationFrame(() => this.resize()));
@@ -86,14 +87,24 @@ class Graph {
         interaction: { dragNodes: !data.scene },
       });
     }
-    if (data.subject !== this.subject) this.userMoved = false;
+    const sameSubject = data.subject === this.subject;
+    if (!sameSubject) this.userMoved = false;
     this.subject = data.subject;
     this.frame.classList.toggle("tl-fill", !data.height);
     this.canvas.ariaLabel = data.description;
-    this.apply("nodes", data.nodes, restyled);
-    this.apply("edges", data.edges.filter((edge) => !edge.marks), restyled);
-    this.select();
+    clearTimeout(this.settling);
+    // A scene is painted from the data. vis needs its nodes only for the pointer, so while a slider
+    // moves them it can wait.
+    if (data.scene && sameSubject && !restyled) this.settling = setTimeout(() => this.sync(), SETTLE_MS);
+    else this.sync(restyled);
     this.resize();
+  }
+
+  sync(restyled = false) {
+    if (!this.network) return;
+    this.apply("nodes", this.data.nodes, restyled);
+    this.apply("edges", this.data.edges.filter((edge) => !edge.marks), restyled);
+    this.select();
   }
 
   apply(kind, wanted, all) {
@@ -111,7 +122,7 @@ class Graph {
 
   options({ marks, ...item }, previous) {
     const options = themed(item, this.look);
-    if (marks) options.ctxRenderer = ({ ctx }) => this.renderer(ctx, item.id);
+    if (marks) options.ctxRenderer = () => ({ drawNode() {}, nodeDimensions: this.extent(item.id) });
     if (previous && previous.x === item.x && previous.y === item.y && !marks) {
       // A node stays where the user dragged it until its own place changes.
       Object.assign(options, this.network.getPositions([item.id])[item.id]);
@@ -119,33 +130,33 @@ class Graph {
     return options;
   }
 
-  renderer(context, id) {
-    const { x, y, marks, extent: [width, height] } = this.nodes.get(id) ?? { extent: [0, 0] };
-    const drawNode = () => {
-      if (!marks) return;
-      const chosen = this.data.selected.includes(id);
-      paint(context, marks, this.look);
-      if (chosen || id === this.hovered) {
-        context.save();
-        context.beginPath();
-        context.roundRect(x - width / 2, y - height / 2, width, height, 7);
-        context.strokeStyle = context.fillStyle = this.look.colour("$accent");
-        context.lineWidth = 2;
-        if (chosen) context.stroke();
-        context.globalAlpha = 0.1;
-        context.fill();
-        context.restore();
-      }
-    };
-    return { drawNode, nodeDimensions: { width, height } };
+  extent(id) {
+    const [width, height] = this.nodes.get(id)?.extent ?? [0, 0];
+    return { width, height };
+  }
+
+  paintNode(context, { id, x, y, marks, extent: [width, height] }) {
+    const chosen = this.data.selected.includes(id);
+    paint(context, marks, this.look);
+    if (!chosen && id !== this.hovered) return;
+    context.save();
+    context.beginPath();
+    context.roundRect(x - width / 2, y - height / 2, width, height, 7);
+    context.strokeStyle = context.fillStyle = this.look.colour("$accent");
+    context.lineWidth = 2;
+    if (chosen) context.stroke();
+    context.globalAlpha = 0.1;
+    context.fill();
+    context.restore();
   }
 
   paintBelow(context) {
     const { scene, edges, selected } = this.data;
     if (!scene) return;
-    paint(context, scene.backdrop, this.look);
     const lit = (edge) => [edge.from, edge.to].some((id) => id === this.hovered || selected.includes(id));
     const { y, height } = this.view();
+    const inView = ([kind, , middle]) => kind !== "text" || Math.abs(middle - y) < height / 2 + 20;
+    paint(context, scene.backdrop.filter(inView), this.look);
     const side = (id) => Math.trunc((this.nodes.get(id)?.y - y) / height);
     const inSight = edges.filter((edge) => edge.marks && !(side(edge.from) * side(edge.to) > 0));
     for (const emphasised of [false, true]) {
@@ -155,8 +166,12 @@ class Graph {
     }
   }
 
-  paintHeader(context) {
+  paintAbove(context) {
     if (!this.data.scene) return;
+    const { y, height } = this.view();
+    for (const node of this.data.nodes) {
+      if (Math.abs(node.y - y) < height / 2 + node.extent[1]) this.paintNode(context, node);
+    }
     this.moveBar();
     context.save();
     context.translate(0, Math.max(this.view().top, 0));
@@ -226,7 +241,9 @@ class Graph {
   place(left, top, scale) {
     const { clientWidth, clientHeight } = this.canvas;
     const position = { x: left + clientWidth / scale / 2, y: top + clientHeight / scale / 2 };
-    this.network.moveTo({ position, scale });
+    const now = this.view();
+    const still = now.scale === scale && Math.hypot(now.x - position.x, now.y - position.y) < 0.01;
+    if (!still) this.network.moveTo({ position, scale });
   }
 
   fit() {

@@ -7,8 +7,13 @@ class Reporter {
   values = {};
 
   // Called on every run of the page, with the number of the last report that Python handled.
-  connect(setStateValue, handled) {
+  connect(setStateValue, { key, handled }) {
+    this.key = key;
     this.post = (move) => setStateValue("move", move);
+    this.acknowledge(handled);
+  }
+
+  acknowledge(handled) {
     if (this.awaited && handled === this.awaited) this.release();
   }
 
@@ -43,7 +48,11 @@ class Reporter {
     if (rested) this.values = {};
     this.awaited = Math.random();
     this.timer = setTimeout(() => this.release(), PATIENCE_MS);
-    this.post({ number: this.awaited, values: this.sent, rested });
+    const move = { key: this.key, number: this.awaited, values: this.sent, rested };
+    const relay = globalThis.timeloomRelay;
+    if (rested || !relay?.element.isConnected) return this.post(move);
+    relay.sender = this;
+    relay.post(move);
   }
 
   release() {

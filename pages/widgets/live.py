@@ -16,8 +16,7 @@ import streamlit as st
 from timeloom.pages.state import session
 from timeloom.pages.widgets import messages
 
-# The keys of the two fragments that a move runs again.
-PAGE, SIDEBAR = "live-page", "live-sidebar"
+_RELAY = "live-relay"
 _HERE = Path(__file__).parent
 
 
@@ -32,12 +31,14 @@ class Slider(NamedTuple):
     disabled: bool = False
 
 
-@st.fragment(key=PAGE)
+@st.fragment
 def show_live(draw: Callable[[], None]) -> None:
     """Draw the part of the page that depends on the settings. A page has one."""
-    session.go_live()
-    with st.container(gap="xsmall", key="live"), messages.plain_errors():
-        draw()
+    with st.container(gap="xsmall", key="live"):
+        with messages.plain_errors():
+            draw()
+        # A widget runs only its own fragment, so sliders elsewhere send their moves through this.
+        _mount(_RELAY, _source(_HERE / "relay.js"), _RELAY, {})
 
 
 def show_sliders(
@@ -51,27 +52,31 @@ def show_controls(
     script: Path, key: str, data: Mapping[str, Any], changed: Callable[[str, Any], object]
 ) -> None:
     """Mount a component whose script reports named values through the ``Reporter`` of live.js."""
+    st.session_state.setdefault("live.controls", {})[key] = changed
+    _mount(script.stem, _source(_HERE / "live.js", script), key, {**data, "key": key})
+
+
+def _mount(name: str, source: str, key: str, data: Mapping[str, Any]) -> None:
     handled = f"{key}.handled"
 
     def report() -> None:
         if not (move := st.session_state[key].get("move")):
             return
         st.session_state[handled] = move["number"]
-        for name, value in move["values"].items():
-            changed(name, value)
-        if move["rested"]:
+        # After a restart of the server, no controls are known until the whole page has run.
+        if changed := st.session_state.get("live.controls", {}).get(move["key"]):
+            for control, value in move["values"].items():
+                changed(control, value)
+        if move["rested"] or not changed:
             st.rerun()
         session.start_dragging()
-        st.rerun([*[PAGE] * session.is_live(), SIDEBAR])
 
-    component = st.components.v2.component(
-        f"timeloom_{script.stem}", js=_source(script), isolate_styles=False
-    )
+    component = st.components.v2.component(f"timeloom_{name}", js=source, isolate_styles=False)
     component(
         key=key, data={**data, "handled": st.session_state.get(handled)}, on_move_change=report
     )
 
 
 @cache
-def _source(script: Path) -> str:
-    return "\n".join(path.read_text(encoding="utf-8") for path in (_HERE / "live.js", script))
+def _source(*scripts: Path) -> str:
+    return "\n".join(path.read_text(encoding="utf-8") for path in scripts)

@@ -17,7 +17,7 @@ from timeloom.pages.state import session
 from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
-from timeloom.pages.widgets.live import SIDEBAR, Slider, show_sliders
+from timeloom.pages.widgets.live import Slider, show_sliders
 
 _SCOPES = {Scope.REFERENCE: "Text and reference pool", Scope.INPUT: "Input alone"}
 _SOLVERS = {
@@ -104,7 +104,7 @@ def _constraint_set(bundle: Bundle, settings: Settings) -> None:
     )
 
 
-@st.fragment(key=SIDEBAR)
+@st.fragment
 def _steps() -> None:
     settings = session.current_settings()
     sliders = []

@@ -3,7 +3,7 @@
 export default function ({ parentElement, data, setStateValue }) {
   const reporter = (parentElement.reporter ??= new Reporter());
   const rows = (parentElement.rows ??= {});
-  reporter.connect(setStateValue, data.handled);
+  reporter.connect(setStateValue, data);
   for (const { name, label, value, least, most, step, help, disabled } of data.sliders) {
     const { row, input, show } = (rows[name] ??= addSlider(parentElement, reporter, name, label));
     row.title = help;

@@ -10,6 +10,7 @@ import streamlit as st
 
 from timeloom.core.document import Document
 from timeloom.core.render.text_marks import marked_text
+from timeloom.pages.state.memo import remember
 
 
 def show_text(
@@ -31,8 +32,15 @@ def show_text(
         css=_asset(".css"),
         js=_asset(".js"),
     )
-    parts = marked_text(document.timeline)
-    segments = [part if isinstance(part, str) else part._asdict() for part in parts]
+    timeline = document.timeline
+    # Links seldom change a date, so most moves of a slider leave the marks as they are.
+    dates = [(timeline.date(item.id), timeline.start_anchor(item.id)) for item in document.events]
+    bounds = [timeline.bounds(e.id) for e in document.events if e.id not in timeline.judged]
+    segments = remember(
+        f"{key}-marks",
+        (document.text, document.date, document.mentions, dates, bounds),
+        lambda: [p if isinstance(p, str) else p._asdict() for p in marked_text(timeline)],
+    )
     data = {"segments": segments, "selected": selected, "height": height}
     panel(key=key, data=data, on_clicked_change=report)
 

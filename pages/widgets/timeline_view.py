@@ -10,10 +10,16 @@ from streamlit.delta_generator import DeltaGenerator
 from timeloom.core.bundle import text_digest
 from timeloom.core.document import Document, Mention
 from timeloom.core.files.messages import counted
-from timeloom.core.render.timeline_scene import in_parts, opens_on_main_events, timeline_scene
+from timeloom.core.render.timeline_scene import (
+    Wordings,
+    in_parts,
+    opens_on_main_events,
+    timeline_scene,
+)
 from timeloom.core.timeline.date_words import is_minor
 from timeloom.core.timeline.phrases import in_words
 from timeloom.core.timeline.timeline import Timeline
+from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.graph import OnClick, draw_graph, scene_network
 
@@ -48,7 +54,12 @@ def show_timeline(
     if len(events) < len(document.events):
         with count:
             messages.caption(f"{len(events):,} of {len(document.events):,} events shown")
-    scene = timeline_scene(timeline.at_least(least), events)
+    wordings: Wordings = remember(f"{key}-wordings", (document.text, document.mentions), dict)
+    scene = remember(
+        key,
+        (timeline, least, events),
+        lambda: timeline_scene(timeline.at_least(least), events, wordings=wordings),
+    )
     return draw_graph(
         scene_network(scene),
         key,
