@@ -30,14 +30,19 @@ def pinned_mentions(document: Document) -> list[Mention]:
     ]
 
 
+def clear_of(pinned: Sequence[Mention], found: Sequence[Mention]) -> list[Mention]:
+    """Keep those of a model's mentions that overlap no pinned one."""
+    claimed = np.zeros(max((mention.end for mention in pinned), default=0), dtype=bool)
+    for mention in pinned:
+        claimed[mention.start : mention.end] = True
+    return [item for item in found if not claimed[item.start : item.end].any()]
+
+
 def merge_mentions(document: Document, found: Sequence[Mention]) -> Document:
     """Replace the mentions that are not pinned with a model's, wherever no pinned one lies."""
     pinned = pinned_mentions(document)
-    claimed = np.zeros(len(document.text), dtype=bool)
-    for mention in pinned:
-        claimed[mention.start : mention.end] = True
     taken = {mention.id for mention in pinned}
-    others = [item for item in found if not claimed[item.start : item.end].any()]
+    others = clear_of(pinned, found)
     free = {kind: _free_ids(kind, taken | {item.id for item in others}) for kind in Kind}
     others = [replace(m, id=next(free[m.kind])) if m.id in taken else m for m in others]
     mentions = tuple(in_text_order([*pinned, *others]))

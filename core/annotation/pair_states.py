@@ -26,7 +26,7 @@ from timeloom.core.trees.grammar import DEPENDS_ON
 DATES = "date"  # reviewed like a part, though a date is stored with its mention
 
 
-class Standing(StrEnum):
+class PairStanding(StrEnum):
     OPEN = "open"
     PERSON = "person"
     INFERRED = "inferred"
@@ -39,7 +39,7 @@ class Pair:
 
     source: str
     target: str
-    standing: Standing
+    standing: PairStanding
     label: str | None = None
     suggestion: Relation | None = None
 
@@ -117,16 +117,16 @@ class PairStates:
 
     def progress(self) -> dict[str, ReviewProgress]:
         """Count the reviewed mentions, dates, links and tree edges."""
-        closed = sum(pair.standing is not Standing.OPEN for pair in self.pairs.values())
+        closed = sum(pair.standing is not PairStanding.OPEN for pair in self.pairs.values())
         return {**node_progress(self.draft), Part.LINK: ReviewProgress(closed, len(self.pairs))}
 
     def _pair(self, key: Key, source: str, target: str, suggestion: Relation | None) -> Pair:
         decision = self.draft.decisions.get(key)
         if decision is None:
             label = self.facts.label(source, target)
-            standing = Standing.INFERRED if label else Standing.OPEN
+            standing = PairStanding.INFERRED if label else PairStanding.OPEN
             return Pair(source, target, standing, label, suggestion)
         if decision.rejected or not isinstance(link := decision.item, Relation):
-            return Pair(source, target, Standing.REJECTED, None, suggestion)
+            return Pair(source, target, PairStanding.REJECTED, None, suggestion)
         label = link.label if link.source == source else self.draft.scheme.inverse(link.label)
-        return Pair(source, target, Standing.PERSON, label, suggestion)
+        return Pair(source, target, PairStanding.PERSON, label, suggestion)

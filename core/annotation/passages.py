@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from timeloom.core.annotation.draft import Draft, Key, Part, keeping
 from timeloom.core.annotation.event_dates import stored_date
-from timeloom.core.annotation.pair_states import DATES, PairStates, Standing
+from timeloom.core.annotation.pair_states import DATES, PairStates, PairStanding
 from timeloom.core.document import DCT, Kind, Mention
 from timeloom.core.text.sentences import Span
 
@@ -76,6 +76,6 @@ def _has_open_pair(draft: Draft, passage: Span) -> bool:
     near = within(draft, passage)
     shown = {DCT, *(name for name, item in near.mentions.items() if holds(passage, item))}
     return any(
-        pair.standing is Standing.OPEN and shown.issuperset((pair.source, pair.target))
+        pair.standing is PairStanding.OPEN and shown.issuperset((pair.source, pair.target))
         for pair in PairStates(near).pairs.values()
     )

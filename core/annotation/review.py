@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from timeloom.core.annotation.draft import Draft, Key
-from timeloom.core.annotation.pair_states import Pair, PairStates, Standing
+from timeloom.core.annotation.pair_states import Pair, PairStates, PairStanding
 from timeloom.core.annotation.posteriors import UNANSWERED, PairTable, posteriors
 from timeloom.core.annotation.questions import worth
 from timeloom.core.annotation.tree import solve_tree
@@ -55,7 +55,7 @@ class Review:
         return {
             key: self._as_listed(key, self.labels.labels[label])
             for (key, pair), label in rows
-            if pair.standing is Standing.OPEN and pair.suggestion
+            if pair.standing is PairStanding.OPEN and pair.suggestion
         }
 
     @cached_property
@@ -64,7 +64,7 @@ class Review:
         return {
             key: {self._as_listed(key, n): p for n, p in zip(self.labels.labels, row, strict=True)}
             for (key, pair), row in zip(self._rows.items(), self._believed.tolist(), strict=True)
-            if pair.standing is Standing.OPEN and pair.suggestion and pair.suggestion.scores
+            if pair.standing is PairStanding.OPEN and pair.suggestion and pair.suggestion.scores
         }
 
     def questions(self) -> list[Key]:
@@ -91,7 +91,7 @@ class Review:
         believed = posteriors(self.pair_table).copy()
         allows = self.states.facts.allows
         for row, pair in enumerate(self._rows.values()):
-            if pair.standing is Standing.OPEN:
+            if pair.standing is PairStanding.OPEN:
                 meanings = self.labels.meanings.values()
                 possible = [allows(pair.source, meaning, pair.target) for meaning in meanings]
                 believed[row] = (believed[row] + 1e-9) * (possible if any(possible) else 1)
@@ -124,7 +124,7 @@ class Review:
 
     def _relation(self, key: Key, pair: Pair) -> Relation | None:
         link = pair.suggestion or Relation(pair.source, pair.target, "")
-        if pair.standing is Standing.PERSON:
+        if pair.standing is PairStanding.PERSON:
             own = self.draft.decisions[key].item
             assert isinstance(own, Relation)
             if pair.suggestion is None:
@@ -132,12 +132,12 @@ class Review:
             link = replace(link, extra=own.extra)
         if pair.label is not None:
             return replace(link, label=pair.label, provenance=Provenance(pair.standing))
-        if pair.standing is Standing.OPEN and pair.suggestion:
+        if pair.standing is PairStanding.OPEN and pair.suggestion:
             return replace(link, label=self.suggested.get(key, link.label))
         return None
 
     def _on_pair_table(self, key: Key, pair: Pair) -> bool:
-        if pair.standing is Standing.REJECTED or key.copy or key in self.states.facts.doubted:
+        if pair.standing is PairStanding.REJECTED or key.copy or key in self.states.facts.doubted:
             return False
         label = pair.label or (pair.suggestion and pair.suggestion.label)
         places = {self._places.get(pair.source), self._places.get(pair.target)} - {None}

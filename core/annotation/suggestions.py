@@ -32,6 +32,7 @@ from timeloom.core.bundle import Bundle
 from timeloom.core.candidates import in_text_order
 from timeloom.core.dating.event_date import DateBasis, date_of
 from timeloom.core.document import Document, Kind, Mention, Provenance, Relation, TreeEdge
+from timeloom.core.pins import clear_of
 from timeloom.core.relations.algebra import CLINICAL, MATRES, TREE
 from timeloom.core.scores import NodeScores, Scores
 
@@ -127,16 +128,12 @@ def suggest_again(draft: Draft, predict: Callable[[Document, bool], Document]) -
     if not draft.decisions and not draft.suggestions.mentions:
         return found
     decided = [made.item for made in draft.decisions.values() if isinstance(made.item, Mention)]
-    claimed = np.zeros(len(bare.text), dtype=bool)
-    for mention in decided:
-        claimed[mention.start : mention.end] = True
     unreviewed = draft.unreviewed_mentions
     known = {(item.kind, item.start, item.end): item.id for item in unreviewed}
     fresh = draft.fresh_ids()
     offered = [
         replace(item, id=known.get((item.kind, item.start, item.end)) or next(fresh[item.kind]))
-        for item in found.mentions
-        if not claimed[item.start : item.end].any()
+        for item in clear_of(decided, found.mentions)
     ]
     # The model dates every event, so that it has a date to offer if a person withdraws theirs.
     own = [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from timeloom.core.constraints.settings import Constraint
@@ -13,6 +13,8 @@ from timeloom.core.files.csv_writing import table_to_csv
 from timeloom.core.files.encoding import decode_text
 
 HEADER = ("source_type", "target_type", "relation", "prior")
+_ENABLED = "enabled"
+_ON, _OFF = ("", "true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
 def read_constraints(path: Path, vocabulary: Vocabulary | None = None) -> tuple[Constraint, ...]:
@@ -26,26 +28,52 @@ def read_constraints(path: Path, vocabulary: Vocabulary | None = None) -> tuple[
 def constraints_from_csv(
     data: bytes, name: str, vocabulary: Vocabulary | None = None
 ) -> tuple[Constraint, ...]:
-    """With a vocabulary, an unknown type or label is refused with its row."""
+    """Read the constraints that are switched on."""
+    return switched_from_csv(data, name, vocabulary)[0]
+
+
+def switched_from_csv(
+    data: bytes, name: str, vocabulary: Vocabulary | None = None
+) -> tuple[tuple[Constraint, ...], tuple[Constraint, ...]]:
+    """Read the constraints that are on, and those that the column ``enabled`` switches off.
+
+    With a vocabulary, an unknown type or label is refused with its row.
+    """
     header, rows = read_pair_rows(decode_text(data, name), name)
     if missing := [column for column in HEADER if column not in header]:
         raise TimeloomError(
             f"{name} has no column {missing[0]!r}. Its first row must be {','.join(HEADER)}."
         )
-    found: dict[tuple[str, str, str], tuple[int, Constraint]] = {}
+    found: dict[tuple[str, str, str], tuple[int, Constraint, bool]] = {}
     for number, row in rows:
         try:
-            constraint = _constraint(row, vocabulary)
-            first, earlier = found.setdefault(constraint.triplet, (number, constraint))
-            if earlier != constraint:
+            constraint, on = _constraint(row, vocabulary), _is_enabled(row.get(_ENABLED, ""))
+            first, earlier, was_on = found.setdefault(constraint.triplet, (number, constraint, on))
+            if on and was_on and earlier != constraint:
                 raise TimeloomError(f"Row {first} gives {constraint} another prior.")
+            if on and not was_on:
+                found[constraint.triplet] = number, constraint, on
         except TimeloomError as error:
             raise TimeloomError(f"{name}, row {number}: {error}") from None
-    return tuple(constraint for _, constraint in found.values())
+    return (
+        tuple(constraint for _, constraint, on in found.values() if on),
+        tuple(constraint for _, constraint, on in found.values() if not on),
+    )
 
 
-def constraints_to_csv(constraints: Iterable[Constraint]) -> str:
-    return table_to_csv(HEADER, [(*item.triplet, item.prior) for item in constraints])
+def constraints_to_csv(constraints: Iterable[Constraint], off: Sequence[Constraint] = ()) -> str:
+    """Write one row a constraint. With any that are ``off``, add the column ``enabled``."""
+    if not off:
+        return table_to_csv(HEADER, [(*item.triplet, item.prior) for item in constraints])
+    sides = {"true": constraints, "false": off}
+    rows = [(*item.triplet, item.prior, on) for on, items in sides.items() for item in items]
+    return table_to_csv((*HEADER, _ENABLED), rows)
+
+
+def _is_enabled(cell: str) -> bool:
+    if cell.lower() not in (*_ON, *_OFF):
+        raise TimeloomError(f"The column {_ENABLED} holds {cell!r:.40}. Give true or false.")
+    return cell.lower() in _ON
 
 
 def _constraint(row: Mapping[str, str], vocabulary: Vocabulary | None) -> Constraint:

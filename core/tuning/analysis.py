@@ -16,7 +16,7 @@ from timeloom.core.tuning.labelled_pairs import LabelledPairs
 from timeloom.core.tuning.selection import (
     Candidate,
     Selection,
-    Verdict,
+    SelectionVerdict,
     add_greedily,
 )
 
@@ -100,7 +100,7 @@ def relax_threshold(
     return (
         point(0, None, False, selection.start),
         *(
-            point(top, candidates[top - 1], decision.verdict is Verdict.KEPT, best)
+            point(top, candidates[top - 1], decision.verdict is SelectionVerdict.KEPT, best)
             for top, (decision, best) in enumerate(steps, 1)
         ),
     )

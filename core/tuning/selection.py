@@ -21,7 +21,7 @@ from timeloom.core.tuning.labelled_pairs import LabelledPairs
 _FOLDS = 5
 
 
-class Verdict(StrEnum):
+class SelectionVerdict(StrEnum):
     KEPT = "kept"
     HURTS = "lowers the score"
     DIVERGES = "does not converge"
@@ -66,7 +66,7 @@ class Candidate:
 @dataclass(frozen=True)
 class SelectionStep:
     constraint: Constraint
-    verdict: Verdict
+    verdict: SelectionVerdict
     prior: float | None = None
     predicted: float | None = None  # the baseline's share
     cell: Cell | None = None  # greedy: the grid's best with it added
@@ -99,14 +99,14 @@ def select(dev: LabelledPairs, priors: Priors, base: Settings, rules: SelectionR
         cells = search_grid(dev, priors, shown, rules.grid) if shown.constraints else ()
     else:
         decisions = [item for pair in passing for item in _screen(dev, priors, pair, rules)]
-        kept = tuple(item.constraint for item in decisions if item.verdict is Verdict.KEPT)
+        kept = tuple(item.constraint for item in decisions if item.verdict is SelectionVerdict.KEPT)
         cells = (
             search_grid(dev, priors, replace(bare, constraints=kept), rules.grid) if kept else ()
         )
         if cells:
             cell = best_cell(cells, must_converge=rules.careful)
-            verdict = _judge(cell, start, rules) if rules.careful else Verdict.KEPT
-            best = cell if verdict is Verdict.KEPT else start
+            verdict = _judge(cell, start, rules) if rules.careful else SelectionVerdict.KEPT
+            best = cell if verdict is SelectionVerdict.KEPT else start
             decisions = [
                 replace(item, verdict=verdict) if item.constraint in kept else item
                 for item in decisions
@@ -147,7 +147,7 @@ def add_greedily(
             )
             cell = best_cell(cells, must_converge=rules.careful)
             decision = replace(decision, verdict=_judge(cell, best, rules), cell=cell)
-            best = cell if decision.verdict is Verdict.KEPT else best
+            best = cell if decision.verdict is SelectionVerdict.KEPT else best
         yield decision, best
 
 
@@ -174,11 +174,11 @@ def _screen(
         error = math.sqrt(item.prior * (1 - item.prior) * _FOLDS / total)
         bound = 2 * error if rules.stability is None else rules.stability
         if _gap(item) <= rules.gap:
-            verdict = Verdict.SMALL_GAP
+            verdict = SelectionVerdict.SMALL_GAP
         elif deviation > bound:
-            verdict = Verdict.UNSTABLE
+            verdict = SelectionVerdict.UNSTABLE
         else:
-            verdict, taken = Verdict.COVERED if taken else Verdict.KEPT, True
+            verdict, taken = SelectionVerdict.COVERED if taken else SelectionVerdict.KEPT, True
         yield replace(item, verdict=verdict, deviation=deviation, bound=bound)
 
 
@@ -186,17 +186,17 @@ def _measure(dev: LabelledPairs, priors: Priors, candidate: Candidate, label: st
     constraint = Constraint(candidate.source_type, candidate.target_type, label)
     chosen = dev.baseline.chosen[rows_of(dev.table, constraint)]
     predicted = float(np.mean(chosen == dev.labels.index(label)))
-    return SelectionStep(constraint, Verdict.NO_PRIOR, priors.share(*constraint.triplet), predicted)
+    return SelectionStep(constraint, SelectionVerdict.NO_PRIOR, priors.share(*constraint.triplet), predicted)
 
 
 def _gap(decision: SelectionStep) -> float:
     return abs((decision.predicted or 0.0) - (decision.prior or 0.0))
 
 
-def _judge(cell: Cell, best: Cell, rules: SelectionRules) -> Verdict:
+def _judge(cell: Cell, best: Cell, rules: SelectionRules) -> SelectionVerdict:
     if rules.careful and not cell.converged:
-        return Verdict.DIVERGES
-    return Verdict.KEPT if cell.f1 >= best.f1 else Verdict.HURTS
+        return SelectionVerdict.DIVERGES
+    return SelectionVerdict.KEPT if cell.f1 >= best.f1 else SelectionVerdict.HURTS
 
 
 def _dominant_label(pairs: LabelledPairs) -> str:

@@ -202,7 +202,7 @@ class Bench {
     const role = (id) => (id === focus?.first ? "first" : id === second ? "second" : null);
     this.text.draw(model, ({ id, kind, value, ownDate }) => {
       if (dating) {
-        const badge = kind === "event" && value?.split(/T|\.\./)[0];
+        const badge = kind === "event" && value && dateBadge(value);
         return { role: role(id), clash: clashing.has(id), badge, standing: ownDate ? "person" : "open" };
       }
       const { label, standing } = links.get(id) ?? {};
@@ -268,6 +268,13 @@ class Bench {
 
 // A badge says how its mention stands to the chosen one.
 const BADGES = { INCLUDES: "within", IS_INCLUDED: "includes", SIMULTANEOUS: "same time" };
+
+// A date without its time of day. A range has both ends, unless they fall on one day.
+function dateBadge(value) {
+  const [start, end] = value.split("..").map((part) => part.split("T")[0]);
+  if (end === undefined || end === start) return start;
+  return end ? `${start} to ${end}` : `since ${start}`;
+}
 
 export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".an-bench");

@@ -13,7 +13,7 @@ from timeloom.core.document import Document
 from timeloom.core.formats.output import safe_stem
 from timeloom.core.formats.registry import FORMATS, write_document
 from timeloom.pages.annotate import place
-from timeloom.pages.explore.downloads import as_one_file
+from timeloom.pages.widgets.archive import as_one_file
 from timeloom.pages.state import access
 from timeloom.pages.widgets import messages
 

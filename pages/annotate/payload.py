@@ -11,7 +11,7 @@ from timeloom.core.annotation.pair_states import (
     DATES,
     Pair,
     ReviewProgress,
-    Standing,
+    PairStanding,
     node_progress,
 )
 from timeloom.core.annotation.passages import holds, within
@@ -43,7 +43,7 @@ def draft_payload(whole: Draft, passage: Span) -> Json:
     focuses = (reason["focus"] for reason in reasons.listed if reason["focus"])
     named |= {focus["second"] for focus in focuses}
     far = (item for name, item in whole.mentions.items() if name in named and name not in shown)
-    closed = sum(pair["standing"] is not Standing.OPEN for pair in pairs.values())
+    closed = sum(pair["standing"] is not PairStanding.OPEN for pair in pairs.values())
     progress = {**node_progress(whole), Part.LINK: ReviewProgress(closed, len(pairs))}
     return {
         "revision": draft.revision,
@@ -148,7 +148,7 @@ def _pair(review: Review, key: Key, pair: Pair, reasons: _Reasons) -> Json:
     found["label"] = pair.label or review.suggested.get(key)
     if key in review.chances:
         found["chances"] = {name: round(p, 3) for name, p in review.chances[key].items()}
-    inferable = pair.standing is Standing.INFERRED or pair.label == VAGUE
+    inferable = pair.standing is PairStanding.INFERRED or pair.label == VAGUE
     if inferable and (entailed := facts.label(pair.source, pair.target)):
         support = facts.support(pair.source, entailed, pair.target)
         found["because"] = [reasons.number(decision) for decision in support]
@@ -158,12 +158,12 @@ def _pair(review: Review, key: Key, pair: Pair, reasons: _Reasons) -> Json:
 def _edge(draft: Draft, edge: TreeEdge) -> Json:
     made = draft.decisions.get(Key(Part.EDGE, edge.child))
     standing = (
-        Standing.OPEN if not made else Standing.REJECTED if made.rejected else Standing.PERSON
+        PairStanding.OPEN if not made else PairStanding.REJECTED if made.rejected else PairStanding.PERSON
     )
     return {
         "child": edge.child,
         "parent": edge.parent,
-        "label": None if standing is Standing.REJECTED else edge.label,
+        "label": None if standing is PairStanding.REJECTED else edge.label,
         "standing": standing,
         "confidence": _share(edge.confidence),
     }

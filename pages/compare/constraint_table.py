@@ -18,7 +18,7 @@ from timeloom.core.decode import Decoded
 from timeloom.core.document import DCT, ROOT
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.messages import counted
-from timeloom.core.formats.switched_constraints import switched_from_csv, switched_to_csv
+from timeloom.core.formats.constraints_csv import constraints_to_csv, switched_from_csv
 from timeloom.core.relations.algebra import TREE
 from timeloom.core.trees.presets import commonest_preset
 from timeloom.pages.compare.charts import constraint_name, types_name
@@ -66,7 +66,7 @@ class ConstraintTable:
             )
             st.download_button(
                 "Save CSV",
-                switched_to_csv(
+                constraints_to_csv(
                     *([item for item in rows if rows[item] is on] for on in (True, False))
                 ),
                 f"{self.option}.csv",

@@ -15,7 +15,7 @@ from timeloom.pages.compare.constraint_table import ConstraintTable, table_for
 from timeloom.pages.compare.pictures import show_conflicts, show_timelines, show_trees
 from timeloom.pages.compare.place import ComparePlace, current_place
 from timeloom.pages.compare.shares import show_shares
-from timeloom.pages.explore.source import pick_source
+from timeloom.pages.widgets.source import pick_source
 from timeloom.pages.state import session
 from timeloom.pages.state.decoding import Solved, show_notes, show_summary, solve
 from timeloom.pages.state.link import MAX_BIAS
@@ -23,8 +23,9 @@ from timeloom.pages.state.model_runs import InputText
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
 from timeloom.pages.widgets.live import show_live
+from timeloom.pages.widgets.workspace import workspace
 
-_HERE = Path(__file__).parent
+_STYLE = Path(__file__).with_suffix(".css")
 # By their names in the URL, in the switcher's order. The page opens on the first.
 VIEWS: Mapping[str, Callable[[Solved, ComparePlace], None]] = {
     "changes": show_changes,
@@ -37,13 +38,10 @@ VIEWS: Mapping[str, Callable[[Solved, ComparePlace], None]] = {
 
 
 def show() -> None:
-    st.html(_HERE.parent / "explore" / "page.css")
-    st.html(_HERE / "page.css")
     _follow_link()
     place = current_place(list(VIEWS))
-    with st.container(key="explore-workspace", gap="xsmall"), messages.plain_errors():
-        bar = st.container(horizontal=True, gap="xsmall", key="explore-bar")
-        source = pick_source(bar, st.container(gap="xsmall", key="explore-input"))
+    with workspace(_STYLE) as (bar, below):
+        source = pick_source(bar, below)
         if source is None or not source.document.text.strip():
             return
         table = table_for(session.current_pipeline().bundle, on_tree=place.view == "trees")
@@ -72,7 +70,7 @@ def _show_results(source: InputText, table: ConstraintTable, place: ComparePlace
     if solved is None:
         return
     place.turn_to(solved)
-    with st.container(gap="xsmall", key=f"explore-view-{place.view}"):
+    with st.container(gap="xsmall", key=f"workspace-view-{place.view}"):
         VIEWS[place.view](solved, place)
     show_notes(solved, on_dates=place.view in ("timelines", "trees"))
     if place.view not in ("trees", "conflicts"):

@@ -16,6 +16,7 @@ from timeloom.core.formats.output import safe_stem
 from timeloom.core.formats.registry import FORMATS, write_document
 from timeloom.pages.explore.relations import relation_table
 from timeloom.pages.widgets import messages
+from timeloom.pages.widgets.archive import as_one_file
 
 _DIRECT = {
     "json": "JSON: everything",
@@ -47,18 +48,6 @@ def show_downloads(document: Document, report: Report) -> None:
                 button(f"Download {_LOSSY[other]}", content, name, type="primary")
                 for warning in export.warnings:
                     messages.caption(warning)
-
-
-def as_one_file(stem: str, export: Export) -> tuple[str, bytes]:
-    """A name and its content: a zip archive if the format has several files."""
-    if len(export.files) == 1:
-        ((suffix, content),) = export.files.items()
-        return stem + suffix, content
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for suffix, content in export.files.items():
-            archive.writestr(stem + suffix, content)
-    return f"{stem}.zip", buffer.getvalue()
 
 
 def _content(document: Document, format_: str) -> bytes:

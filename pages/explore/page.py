@@ -11,7 +11,7 @@ from timeloom.pages.annotate.handover import correct_button, show_corrected
 from timeloom.pages.explore.downloads import show_downloads
 from timeloom.pages.explore.facts import show_facts
 from timeloom.pages.explore.place import Place, current_place
-from timeloom.pages.explore.source import pick_source
+from timeloom.pages.widgets.source import pick_source
 from timeloom.pages.explore.views import VIEWS, Workspace
 from timeloom.pages.state import session
 from timeloom.pages.state.decoding import Solved, show_notes, show_summary, solve
@@ -20,17 +20,16 @@ from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
 from timeloom.pages.widgets.live import show_live
 from timeloom.pages.widgets.text_panel import show_text
+from timeloom.pages.widgets.workspace import workspace
 
 _STYLE = Path(__file__).with_suffix(".css")
 
 
 def show() -> None:
-    st.html(_STYLE)
     place = current_place()
-    with st.container(key="explore-workspace", gap="xsmall"), messages.plain_errors():
-        bar = st.container(horizontal=True, gap="xsmall", key="explore-bar")
+    with workspace(_STYLE) as (bar, below):
         session.set_source(None)  # in case the new text is refused
-        source = pick_source(bar, st.container(gap="xsmall", key="explore-input"))
+        source = pick_source(bar, below)
         session.set_source(source)
         if source is None:
             return
@@ -85,5 +84,5 @@ def _show_panes(solved: Solved, place: Place) -> None:
             label_visibility="collapsed",
             **controlled("explore.view", view, partial(setattr, place, "view")),
         )
-        with st.container(gap="xsmall", key=f"explore-view-{view}"):
+        with st.container(gap="xsmall", key=f"workspace-view-{view}"):
             VIEWS[view](Workspace(solved, place, tools))

@@ -62,7 +62,7 @@ def test_a_row_that_is_off_is_saved_and_edits_outlast_the_page(laptop):
     page.get_by_role("button", name="CSV").click()
     with page.expect_download() as started:
         page.get_by_role("button", name="Save CSV").click()
-    assert "(*, *, VAGUE, 0.1)" in started.value.path().read_text()
+    assert "*,*,VAGUE,0.1,false" in started.value.path().read_text()
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Remove").click()
     expect(page.get_by_text("There are no constraints")).to_be_visible()

@@ -62,7 +62,7 @@ def test_every_view_fits_a_small_screen_beside_the_text(page, scheme):
     parts = {"Timeline": "canvas", "Tree": "canvas", "Relations": ".stDataFrame", "Ask": "input"}
     for view, part in parts.items():
         page.get_by_role("radio", name=view).click()
-        shown = page.locator(f".st-key-explore-view-{view.lower()} {part}").first
+        shown = page.locator(f".st-key-workspace-view-{view.lower()} {part}").first
         for whole in (shown, *map(page.locator, (".tl-text", ".tl-facts", ".st-key-summary"))):
             expect(whole).to_be_in_viewport(ratio=0.99)
         assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight") <= 720

@@ -19,7 +19,7 @@ from timeloom.core.errors import TimeloomError
 from timeloom.core.files.messages import MAX_FILE_BYTES
 from timeloom.core.formats.registry import write_document
 from timeloom.core.render.text_marks import marked_text
-from timeloom.pages.explore.downloads import as_one_file
+from timeloom.pages.widgets.archive import as_one_file
 from timeloom.pages.state import link
 from timeloom.pages.state import model_runs as scoring
 

@@ -14,7 +14,7 @@ from tests.pages.test_explore_and_compare import (  # noqa: F401  (two are fixtu
     visit,
 )
 from timeloom.core.bundle import available_bundles
-from timeloom.pages.explore.uploads import UploadedFile, Uploads
+from timeloom.pages.state.uploads import UploadedFile, Uploads
 
 OTHER = "She coughed and rested."
 

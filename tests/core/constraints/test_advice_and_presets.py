@@ -10,8 +10,8 @@ from timeloom.core.constraints.presets import paper_preset
 from timeloom.core.constraints.problem import pose
 from timeloom.core.constraints.settings import Constraint, Settings
 from timeloom.core.constraints.vocabulary import Vocabulary
-from timeloom.core.formats.constraints_csv import constraints_from_csv
-from timeloom.core.formats.switched_constraints import switched_from_csv, switched_to_csv
+from timeloom.core.formats.constraints_csv import constraints_from_csv, constraints_to_csv, switched_from_csv
+from timeloom.core.errors import TimeloomError
 from timeloom.core.relations.algebra import NEWS
 from timeloom.core.trees.constraints import Steered
 from timeloom.core.trees.decode import constrain_edges
@@ -53,6 +53,17 @@ def test_every_shipped_preset_converges(name):
 @pytest.mark.parametrize("on", [(), WANTED.constraints])
 def test_a_saved_csv_keeps_the_rows_that_are_off_and_the_command_passes_over_them(on):
     off = (Constraint("STATE", "*", "BEFORE", 0.25), Constraint("STATE", "DCT", "AFTER"))
-    data = switched_to_csv(on, off).encode("utf-8-sig")
+    data = constraints_to_csv(on, off).encode("utf-8-sig")
     assert switched_from_csv(data, "c.csv", Vocabulary(NEWS.labels)) == (on, off)
     assert constraints_from_csv(data, "c.csv") == on
+
+
+def test_the_enabled_column_is_read_as_a_spreadsheet_saves_it():
+    header = "source_type;target_type;relation;prior;Enabled\n"
+    rows = "*;*;VAGUE;0,3;FALSE\n*;*;VAGUE;0,2;TRUE\nSTATE;*;AFTER;;no\nSTATE;*;BEFORE;;\n"
+    assert switched_from_csv((header + rows).encode(), "c.csv") == (
+        (Constraint("*", "*", "VAGUE", 0.2), Constraint("STATE", "*", "BEFORE")),
+        (Constraint("STATE", "*", "AFTER"),),
+    )
+    with pytest.raises(TimeloomError, match="row 2: The column enabled holds 'maybe'"):
+        constraints_from_csv(f"{header}*;*;VAGUE;;maybe".encode(), "c.csv")

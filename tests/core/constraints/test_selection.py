@@ -20,7 +20,7 @@ from timeloom.core.tuning.analysis import measure_effect, relax_threshold
 from timeloom.core.tuning.grid import Grid
 from timeloom.core.tuning.labelled_pairs import label_pairs_with_gold
 from timeloom.core.tuning.reproduction import reproduce
-from timeloom.core.tuning.selection import SelectionRules, Verdict, fold_deviation, select
+from timeloom.core.tuning.selection import SelectionRules, SelectionVerdict, fold_deviation, select
 
 PAPER = Settings(consistent=False, scope=Scope.INPUT)
 RULES = SelectionRules(grid=Grid((0.5, 1.0), (0.8,), (0.02, 0.05)))
@@ -53,7 +53,7 @@ def test_a_constraint_that_hurts_is_passed_over_and_the_next_is_tried(biased):
     verdicts = [
         d.verdict for d in select(dev, wrong, PAPER, replace(RULES, careful=False)).decisions
     ]
-    assert verdicts == [Verdict.HURTS, *[Verdict.KEPT] * 3]
+    assert verdicts == [SelectionVerdict.HURTS, *[SelectionVerdict.KEPT] * 3]
 
 
 def test_the_curve_passes_through_the_selection_and_goes_on(biased):
@@ -78,10 +78,10 @@ def test_the_stability_and_gap_rules():
     assert [constraint.relation for constraint in chosen] == ["OVERLAP"] * 4
 
     as_printed = select(dev, priors, PAPER, replace(rules, stability=0.001))
-    assert Verdict.UNSTABLE in {item.verdict for item in as_printed.decisions}
+    assert SelectionVerdict.UNSTABLE in {item.verdict for item in as_printed.decisions}
     assert not as_printed.best.settings.constraints
     unbiased = select(label_pairs_with_gold([part]), priors, PAPER, rules)
-    assert {item.verdict for item in unbiased.decisions} == {Verdict.SMALL_GAP}
+    assert {item.verdict for item in unbiased.decisions} == {SelectionVerdict.SMALL_GAP}
     assert fold_deviation(18_000, 36_000) > 0.001
 
 

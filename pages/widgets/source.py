@@ -12,8 +12,8 @@ from timeloom.core.bundle import text_digest
 from timeloom.core.corpora.samples import Sample, samples
 from timeloom.core.document import Document
 from timeloom.core.formats.read import UPLOAD_TYPES
-from timeloom.pages.explore.document_date import NO_TEXT, pick_date
-from timeloom.pages.explore.uploads import UploadedFile, Uploads
+from timeloom.pages.widgets.document_date import NO_TEXT, pick_date
+from timeloom.pages.state.uploads import UploadedFile, Uploads
 from timeloom.pages.state import session
 from timeloom.pages.state.link import ORIGINS
 from timeloom.pages.state.model_runs import InputText
@@ -35,7 +35,7 @@ def pick_source(row: DeltaGenerator, below: DeltaGenerator) -> InputText | None:
         label_visibility="collapsed",
         **controlled("explore.origin", origin, _choose_origin),
     )
-    offers = below.container(horizontal=True, vertical_alignment="center", key="explore-offers")
+    offers = below.container(horizontal=True, vertical_alignment="center", key="workspace-offers")
     if origin == "sample":
         with row:
             pick_sample("sample", samples()[0].name)
