@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from timeloom.core.annotation.draft import Draft, Key, Part, keeping
 from timeloom.core.annotation.event_dates import stored_date
-from timeloom.core.annotation.pair_states import DATES, PairStates, PairStanding
+from timeloom.core.annotation.pair_states import DATES, PairStanding, PairStates
 from timeloom.core.document import DCT, Kind, Mention
 from timeloom.core.text.sentences import Span
 

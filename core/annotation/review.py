@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from timeloom.core.annotation.draft import Draft, Key
-from timeloom.core.annotation.pair_states import Pair, PairStates, PairStanding
+from timeloom.core.annotation.pair_states import Pair, PairStanding, PairStates
 from timeloom.core.annotation.posteriors import UNANSWERED, PairTable, posteriors
 from timeloom.core.annotation.questions import worth
 from timeloom.core.annotation.tree import solve_tree

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
+
 from timeloom.core.constraints.lagrangian import relax
 from timeloom.core.constraints.pool import PairPool
 from timeloom.core.constraints.priors import Priors
-from timeloom.core.constraints.problem import pose
-from timeloom.core.constraints.settings import PAPER_CONSTRAINTS, Settings
-from timeloom.core.relations.algebra import LabelSet
+from timeloom.core.constraints.problem import pose, rows_of
+from timeloom.core.constraints.settings import PAPER_CONSTRAINTS, Constraint, Settings
+from timeloom.core.constraints.type_matching import ANY_EVENT
+from timeloom.core.relations.algebra import VAGUE, LabelSet
 
 # Han et al. 2020, section 4.2: α, γ and θ, by the name of the label set.
 _PAPER_STEPS = {"news": (5.0, 0.7, 0.05), "clinical": (5.0, 0.8, 0.02)}
 SHORTER_STEPS = (2.0, 1.0, 0.5, 0.25)
+# Of the pairs of events in NarrativeTime's dev documents (Rogers et al.), 106 of 603.
+NARRATIVETIME_VAGUE = 0.18
+_FEWER = 0.15
 
 
 def paper_preset(labels: LabelSet, priors: Priors, pool: PairPool | None) -> Settings:
@@ -31,3 +37,25 @@ def paper_preset(labels: LabelSet, priors: Priors, pool: PairPool | None) -> Set
     tried = [paper, *(replace(paper, alpha=shorter) for shorter in SHORTER_STEPS)]
     quick = (item for item in tried if 2 * relax(problem, item).iterations <= item.iterations)
     return next(quick, paper)
+
+
+def shifted_preset(labels: LabelSet, table: PairPool) -> Settings | None:
+    """Give a constraint that asks for another convention than the model's, over all event pairs.
+
+    VAGUE is held to NarrativeTime's share. In a scheme without it, the label that is commonest in
+    ``table`` loses 15 points. None if the table has no pairs of events.
+    """
+    everything = Constraint(ANY_EVENT, ANY_EVENT, labels.labels[0])
+    best = table.probabilities[rows_of(table, everything)].argmax(axis=1)
+    if not len(best):
+        return None
+    if VAGUE in labels.labels:
+        constraint = replace(everything, relation=VAGUE, prior=NARRATIVETIME_VAGUE)
+    else:
+        shares = np.bincount(best) / len(best)
+        prior = round(max(float(shares.max()) - _FEWER, 0), 2)
+        constraint = replace(everything, relation=labels.labels[shares.argmax()], prior=prior)
+    wanted = Settings((constraint,), gamma=0.9, theta=0.05)
+    problem = pose(table, labels, Priors(), wanted)
+    tried = (replace(wanted, alpha=alpha) for alpha in reversed(SHORTER_STEPS))
+    return min(tried, key=lambda settings: relax(problem, settings).iterations)

@@ -109,6 +109,9 @@ class Report:
             item.constraint for item in self.outcomes if item.status is not ConstraintStatus.SKIPPED
         )
 
+    def changed_by(self, cause: Cause) -> list[Change]:
+        return [change for change in self.changes if change.cause is cause]
+
     @cached_property
     def optimum(self) -> float | None:
         """The best objective that meets the constraints, or None if none does or it is unknown.
@@ -127,7 +130,8 @@ class Report:
         """The labels changed and the work done, or why nothing changed. Quotes no document."""
         if not self.pairs:
             return "There are no pairs to label."
-        sentences = [self._changed() if self.changes else self._unchanged(), self._ending()]
+        changed = self._changed() if self.changes else f"No label changed: {self.why_idle}."
+        sentences = [changed, self._ending()]
         if self.bias:
             sentences.insert(0, "Simulated bias.")
         return " ".join(filter(None, sentences))
@@ -168,21 +172,21 @@ class Report:
         parts = [f"{causes.count(cause):,} by {words[cause]}" for cause in Cause if cause in causes]
         return f"{len(causes):,} of {counted(self.pairs, 'label')} changed ({', '.join(parts)})."
 
-    def _unchanged(self) -> str:
+    @property
+    def why_idle(self) -> str:
+        """Say why the constraints changed no label, given that they changed none."""
         active = [item for item in self.outcomes if item.status is not ConstraintStatus.SKIPPED]
         if not self.outcomes:
-            why = "no constraint is switched on"
-        elif not active:
-            why = "every constraint was skipped"
-        elif all(item.status is ConstraintStatus.MET and not item.multiplier for item in active):
-            why = "every share was already within θ of its prior"
-        elif not any(item.multiplier for item in active):
-            why = "no multiplier moved from zero"
-        elif not any(item.text_after.pairs for item in active if item.multiplier):
-            why = "the text has no pairs of the types whose multipliers moved"
-        else:
-            why = "the multipliers were too small to overturn any label in this text"
-        return f"No label changed: {why}."
+            return "no constraint is switched on"
+        if not active:
+            return "every constraint was skipped"
+        if all(item.status is ConstraintStatus.MET and not item.multiplier for item in active):
+            return "every share was already within θ of its prior"
+        if not any(item.multiplier for item in active):
+            return "no multiplier moved from zero"
+        if not any(item.text_after.pairs for item in active if item.multiplier):
+            return "the text has no pairs of the types whose multipliers moved"
+        return "the multipliers were too small to overturn any label in this text"
 
     def _ending(self) -> str:
         if self.timed_out:

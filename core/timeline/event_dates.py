@@ -8,10 +8,15 @@ from functools import cached_property
 
 from timeloom.core.dating.event_date import DateBasis, EventDate
 from timeloom.core.document import DCT, Document
-from timeloom.core.timeline.axis import Anchor, Axis, origin_day, relative_scales
+from timeloom.core.timeline.axis import NOW, Anchor, Axis, origin_day, relative_scales
 from timeloom.core.timeline.bounds import Bounds, date_bounds, event_bounds, holding_anchor
 from timeloom.core.timeline.evidence import Basis, Evidence, date_links
+from timeloom.core.timeline.phrases import shorten
 from timeloom.core.timeline.points import PointGraph, Window
+
+# The least confidence at which a link may bound an event that was judged to have no date, and that
+# of a link to the time of writing. Chosen on development splits.
+_SURE, _SURE_OF_TENSE = 0.95, 0.7
 
 
 class _Placement:
@@ -56,7 +61,7 @@ class EventDates:
         judged: Mapping[str, EventDate],
     ) -> None:
         self._document, self._axis, self._judged = document, axis, judged
-        self._kept = frozenset(links)
+        self._links, self._kept = links, frozenset(links)
         self._by_links = _Placement(axis, links, points)
         self._by_a_person = None
         if any(link.basis is Basis.PERSON for link in links):
@@ -92,9 +97,17 @@ class EventDates:
         if first := self.start_anchor(node) or self._offsets.get(date.source or ""):
             last = self._by_value[date.end] if date.end else None
             return date_bounds(self._axis, first, last, open_ended=date.open_ended)
-        if (bounds := self._by_links.bounds(node)).kind not in ("on", "ongoing"):
-            return bounds
-        return self._by_a_person.bounds(node) if self._by_a_person else Bounds()
+        if (bounds := self._by_sure_links.bounds(node)).kind in ("on", "ongoing"):
+            bounds = self._by_a_person.bounds(node) if self._by_a_person else Bounds()
+        if time := self._document.by_id.get(date.source or ""):
+            # The time that dates it has no place on the calendar, so its own words stand.
+            return replace(bounds, when=f"\u201c{shorten(time.text, 40)}\u201d")
+        return bounds
+
+    @cached_property
+    def _by_sure_links(self) -> _Placement:
+        sure = [link for link in self._links if _may_bound(link)]
+        return _Placement(self._axis, sure, PointGraph(self._document.by_id, self._axis, sure))
 
     @cached_property
     def _by_value(self) -> Mapping[str, Anchor]:
@@ -131,6 +144,11 @@ class EventDates:
         if anchor.value is None and source is None:
             return EventDate()
         return EventDate(anchor.value, None, basis, source, confidence)
+
+
+def _may_bound(link: Evidence) -> bool:
+    least = _SURE_OF_TENSE if link.target in (NOW, DCT) else _SURE
+    return link.is_firm or link.is_date or link.confidence >= least
 
 
 def _length(anchor: Anchor) -> float:

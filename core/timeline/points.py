@@ -73,7 +73,7 @@ class PointGraph:
 
     def entails(self, source: str, meaning: Meaning, target: str) -> bool:
         return all(
-            self._precedes(self._moment[left], self._moment[right])
+            self.precedes(self._moment[left], self._moment[right])
             if strict
             else self._moment[left] == self._moment[right]
             for left, right, strict in self._facts(source, meaning, target)
@@ -128,7 +128,8 @@ class PointGraph:
                     ceiling[moment] = ceiling[successor]
         return floor, ceiling
 
-    def _precedes(self, first: int, second: int) -> bool:
+    def precedes(self, first: int, second: int) -> bool:
+        """Whether one moment is known to be before another."""
         if first >= second:
             return False
         if self._ceiling[first] <= self._floor[second]:

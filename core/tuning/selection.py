@@ -186,7 +186,9 @@ def _measure(dev: LabelledPairs, priors: Priors, candidate: Candidate, label: st
     constraint = Constraint(candidate.source_type, candidate.target_type, label)
     chosen = dev.baseline.chosen[rows_of(dev.table, constraint)]
     predicted = float(np.mean(chosen == dev.labels.index(label)))
-    return SelectionStep(constraint, SelectionVerdict.NO_PRIOR, priors.share(*constraint.triplet), predicted)
+    return SelectionStep(
+        constraint, SelectionVerdict.NO_PRIOR, priors.share(*constraint.triplet), predicted
+    )
 
 
 def _gap(decision: SelectionStep) -> float:

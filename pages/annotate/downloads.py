@@ -13,9 +13,9 @@ from timeloom.core.document import Document
 from timeloom.core.formats.output import safe_stem
 from timeloom.core.formats.registry import FORMATS, write_document
 from timeloom.pages.annotate import place
-from timeloom.pages.widgets.archive import as_one_file
 from timeloom.pages.state import access
 from timeloom.pages.widgets import messages
+from timeloom.pages.widgets.archive import as_one_file
 
 
 def show_downloads(project: Project, entry: ProjectEntry, annotator: str) -> None:

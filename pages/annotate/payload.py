@@ -10,8 +10,8 @@ from timeloom.core.annotation.facts import DOCUMENT_DATE, value_text
 from timeloom.core.annotation.pair_states import (
     DATES,
     Pair,
-    ReviewProgress,
     PairStanding,
+    ReviewProgress,
     node_progress,
 )
 from timeloom.core.annotation.passages import holds, within
@@ -158,7 +158,11 @@ def _pair(review: Review, key: Key, pair: Pair, reasons: _Reasons) -> Json:
 def _edge(draft: Draft, edge: TreeEdge) -> Json:
     made = draft.decisions.get(Key(Part.EDGE, edge.child))
     standing = (
-        PairStanding.OPEN if not made else PairStanding.REJECTED if made.rejected else PairStanding.PERSON
+        PairStanding.OPEN
+        if not made
+        else PairStanding.REJECTED
+        if made.rejected
+        else PairStanding.PERSON
     )
     return {
         "child": edge.child,

@@ -19,6 +19,7 @@ from timeloom.core.render.palette import label_colour
 from timeloom.core.timeline.phrases import shorten
 from timeloom.pages.compare.charts import show_trace
 from timeloom.pages.compare.listing import ListedChange, show_list
+from timeloom.pages.compare.offer import show_offer
 from timeloom.pages.compare.place import ComparePlace, pair_id
 from timeloom.pages.state.decoding import Solved
 from timeloom.pages.widgets import messages
@@ -27,7 +28,7 @@ from timeloom.pages.widgets.live import Slider, show_sliders
 from timeloom.pages.widgets.mentions import show_sentences
 
 _NONE_BY = {
-    Cause.CONSTRAINT: "The constraints changed no label here. Lower θ, or drag a prior above.",
+    Cause.CONSTRAINT: "The constraints changed no label. Lower θ, or drag a prior above.",
     Cause.CONSISTENCY: "No label had to change to agree with the others.",
 }
 
@@ -35,12 +36,15 @@ _NONE_BY = {
 def show_changes(solved: Solved, place: ComparePlace) -> None:
     if solved.scores.pairs is None:
         return
-    document = solved.decoded.document
-    # Between events first: they are what a reader of a timeline looks for.
-    changes = sorted(solved.decoded.report.changes, key=lambda change: change.target == DCT)
-    by_cause = {cause: [item for item in changes if item.cause is cause] for cause in _NONE_BY}
     cause = Cause.CONSISTENCY if place.cause == Cause.CONSISTENCY else Cause.CONSTRAINT
-    listed = {pair_id(item.source, item.target): item for item in by_cause[cause]}
+    # Always there, so that an offer does not remount the list below it.
+    with st.container(key="compare-above"):
+        preview = show_offer(solved) if cause is Cause.CONSTRAINT else None
+    decoded = preview or solved.decoded
+    document = decoded.document
+    # Between events first: they are what a reader of a timeline looks for.
+    changes = sorted(decoded.report.changed_by(cause), key=lambda change: change.target == DCT)
+    listed = {pair_id(item.source, item.target): item for item in changes}
     selected = place.selected if place.selected in listed else next(iter(listed), None)
     panes = st.container(horizontal=True, gap="xsmall", key="compare-panes")
     with panes.container(gap="xsmall"):

@@ -15,7 +15,6 @@ from timeloom.pages.compare.constraint_table import ConstraintTable, table_for
 from timeloom.pages.compare.pictures import show_conflicts, show_timelines, show_trees
 from timeloom.pages.compare.place import ComparePlace, current_place
 from timeloom.pages.compare.shares import show_shares
-from timeloom.pages.widgets.source import pick_source
 from timeloom.pages.state import session
 from timeloom.pages.state.decoding import Solved, show_notes, show_summary, solve
 from timeloom.pages.state.link import MAX_BIAS
@@ -23,6 +22,7 @@ from timeloom.pages.state.model_runs import InputText
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
 from timeloom.pages.widgets.live import show_live
+from timeloom.pages.widgets.source import pick_source
 from timeloom.pages.widgets.workspace import workspace
 
 _STYLE = Path(__file__).with_suffix(".css")

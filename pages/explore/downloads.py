@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-import zipfile
 from functools import partial
 
 import streamlit as st
@@ -11,7 +9,6 @@ import streamlit as st
 from timeloom.core.constraints.report import Report
 from timeloom.core.document import Document
 from timeloom.core.files.csv_writing import table_to_csv
-from timeloom.core.formats.export import Export
 from timeloom.core.formats.output import safe_stem
 from timeloom.core.formats.registry import FORMATS, write_document
 from timeloom.pages.explore.relations import relation_table

@@ -11,7 +11,6 @@ from timeloom.pages.annotate.handover import correct_button, show_corrected
 from timeloom.pages.explore.downloads import show_downloads
 from timeloom.pages.explore.facts import show_facts
 from timeloom.pages.explore.place import Place, current_place
-from timeloom.pages.widgets.source import pick_source
 from timeloom.pages.explore.views import VIEWS, Workspace
 from timeloom.pages.state import session
 from timeloom.pages.state.decoding import Solved, show_notes, show_summary, solve
@@ -19,6 +18,7 @@ from timeloom.pages.state.model_runs import InputText
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
 from timeloom.pages.widgets.live import show_live
+from timeloom.pages.widgets.source import pick_source
 from timeloom.pages.widgets.text_panel import show_text
 from timeloom.pages.widgets.workspace import workspace
 

@@ -12,13 +12,13 @@ from timeloom.core.bundle import text_digest
 from timeloom.core.corpora.samples import Sample, samples
 from timeloom.core.document import Document
 from timeloom.core.formats.read import UPLOAD_TYPES
-from timeloom.pages.widgets.document_date import NO_TEXT, pick_date
-from timeloom.pages.state.uploads import UploadedFile, Uploads
 from timeloom.pages.state import session
 from timeloom.pages.state.link import ORIGINS
 from timeloom.pages.state.model_runs import InputText
+from timeloom.pages.state.uploads import UploadedFile, Uploads
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
+from timeloom.pages.widgets.document_date import NO_TEXT, pick_date
 from timeloom.pages.widgets.sample_picker import chosen_sample, pick_sample, sample_source
 
 _TEXT, _FILE = "explore.text", "explore.file"

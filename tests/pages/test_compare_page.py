@@ -141,3 +141,25 @@ def test_compare_takes_a_pasted_text_of_any_size(text):
     assert result(app, "compare").source.document.text == text
     for view in ("iterations", "shares", "timelines", "trees", "conflicts"):
         assert not said(run(app.segmented_control(key="compare.view").set_value(view)), "error")
+
+
+@pytest.mark.parametrize("model", ["both", "ward"])
+def test_defaults_that_change_nothing_open_on_a_labelled_preview_that_one_click_applies(model):
+    app = visit("compare", model=model, scope="input")
+    solved = result(app, "compare")
+    assert not solved.decoded.report.changed_by("constraint") and not solved.settings.constraints
+    assert "no constraint is switched on. Below is a preview" in said(app)
+    previewed = component(app, "compare-list")["rows"]
+    assert previewed and "constraints" not in app.query_params
+    run(app.button(key="compare.offer").click())
+    assert component(app, "compare-list")["rows"] == previewed and "preview" not in said(app)
+    assert len(result(app, "compare").decoded.report.changed_by("constraint")) == len(previewed)
+
+
+def test_a_visitors_own_idle_constraint_gets_a_reason_and_an_offer_that_keeps_it():
+    app = visit("compare", constraints="OCCURRENCE.REPORTING.VAGUE.0.2", alpha="0", scope="input")
+    assert not component(app, "compare-list")["rows"]
+    assert "change no label here: " in said(app) and "would change" in said(app)
+    run(app.button(key="compare.offer").click())
+    assert component(app, "compare-list")["rows"]
+    assert [card["on"] for card in component(app, "-constraints")["cards"]] == [True, False]

@@ -19,9 +19,9 @@ from timeloom.core.errors import TimeloomError
 from timeloom.core.files.messages import MAX_FILE_BYTES
 from timeloom.core.formats.registry import write_document
 from timeloom.core.render.text_marks import marked_text
-from timeloom.pages.widgets.archive import as_one_file
 from timeloom.pages.state import link
 from timeloom.pages.state import model_runs as scoring
+from timeloom.pages.widgets.archive import as_one_file
 
 ROOT = Path(__file__).parents[2]
 STORY = "The pump failed on Sunday. Water flooded the yard, and crews arrived and drained it."

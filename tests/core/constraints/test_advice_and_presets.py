@@ -10,8 +10,12 @@ from timeloom.core.constraints.presets import paper_preset
 from timeloom.core.constraints.problem import pose
 from timeloom.core.constraints.settings import Constraint, Settings
 from timeloom.core.constraints.vocabulary import Vocabulary
-from timeloom.core.formats.constraints_csv import constraints_from_csv, constraints_to_csv, switched_from_csv
 from timeloom.core.errors import TimeloomError
+from timeloom.core.formats.constraints_csv import (
+    constraints_from_csv,
+    constraints_to_csv,
+    switched_from_csv,
+)
 from timeloom.core.relations.algebra import NEWS
 from timeloom.core.trees.constraints import Steered
 from timeloom.core.trees.decode import constrain_edges

@@ -7,7 +7,7 @@ import pytest
 
 from tests.core.timeline.timeline_stories import dated, inferred, link, stated, story
 from timeloom.core.dating.event_date import EventDate
-from timeloom.core.document import DCT, Document, Provenance
+from timeloom.core.document import DCT, Document, Provenance, Relation
 from timeloom.core.relations.algebra import TIMEML
 from timeloom.core.timeline import link_selection
 from timeloom.core.timeline.answer import answer
@@ -192,3 +192,42 @@ def test_rows_follow_the_dates_whatever_the_links():
         assert {row["id"]: row["date"] for row in listed} == {n: d.value for n, d in dates.items()}
         for above, below in combinations(listed, 2):
             assert timeline.label(above["id"], below["id"]) not in ("AFTER", "STARTS_AFTER")
+
+
+@pytest.mark.parametrize(
+    ("said_link", "confidence", "when"),
+    [
+        ("b BEFORE a", 0.9, None),
+        ("b BEFORE a", 0.96, "by 12 May 2024"),
+        ("b BEFORE DCT", 0.6, None),
+        ("b BEFORE DCT", 0.8, "by 20 May 2024"),
+    ],
+)
+def test_only_a_sure_link_bounds_an_undated_event(said_link, confidence, when):
+    document = story(DAYS, link(said_link, confidence), date="2024-05-20")
+    document = dated(document, a=SUNDAY, b=EventDate())
+    assert said(document, "b", "when") == (when,)
+    assert document.timeline.is_placed("b")
+
+
+def test_a_time_that_is_not_on_the_calendar_dates_its_event_in_its_own_words():
+    document = story("[a] {Sunday=2024-05-12} [b] {Easter=XXXX-04}", link("b BEFORE a", 0.99))
+    document = dated(document, a=SUNDAY, b=stated(None, "Easter"))
+    assert said(document, "b", "date", "when", "latest") == (None, "“Easter”", "2024-05-12")
+
+
+@pytest.mark.parametrize(
+    ("after", "links", "date_of_c", "order"),
+    [
+        (0.3, [], SUNDAY, "cab"),
+        (0.15, [], SUNDAY, "abc"),
+        (0.3, ["b BEFORE c"], SUNDAY, "abc"),
+        (0.3, [], FRIDAY, "abc"),
+    ],
+)
+def test_rows_of_one_day_follow_a_score_too_weak_for_a_link(after, links, date_of_c, order):
+    scores = {"VAGUE": 0.9 - after, "AFTER": after, "BEFORE": 0.1}
+    weak = Relation("a", "c", "VAGUE", "VAGUE", scores)
+    document = dated(story(DAYS, weak, *links), a=SUNDAY, b=SUNDAY, c=date_of_c)
+    assert "".join(rows(document)) == order
+    assert document.timeline.label("a", "c") != "AFTER"
