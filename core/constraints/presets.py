@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -17,8 +18,8 @@ from timeloom.core.relations.algebra import VAGUE, LabelSet
 # Han et al. 2020, section 4.2: α, γ and θ, by the name of the label set.
 _PAPER_STEPS = {"news": (5.0, 0.7, 0.05), "clinical": (5.0, 0.8, 0.02)}
 SHORTER_STEPS = (2.0, 1.0, 0.5, 0.25)
-# Of the pairs of events in NarrativeTime's dev documents (Rogers et al.), 106 of 603.
-NARRATIVETIME_VAGUE = 0.18
+# Of the pairs of events in NarrativeTime's dev documents (Rogers et al.), 106 of 603 are VAGUE.
+NARRATIVETIME = Constraint(ANY_EVENT, ANY_EVENT, VAGUE, 0.18)
 _FEWER = 0.15
 
 
@@ -39,23 +40,20 @@ def paper_preset(labels: LabelSet, priors: Priors, pool: PairPool | None) -> Set
     return next(quick, paper)
 
 
-def shifted_preset(labels: LabelSet, table: PairPool) -> Settings | None:
-    """Give a constraint that asks for another convention than the model's, over all event pairs.
+def shifted_presets(labels: LabelSet, table: PairPool) -> Iterator[Settings]:
+    """Yield constraints on all pairs of events that ask for another convention than the model's.
 
-    VAGUE is held to NarrativeTime's share. In a scheme without it, the label that is commonest in
-    ``table`` loses 15 points. None if the table has no pairs of events.
+    The first is NarrativeTime's, if the scheme has VAGUE. The other takes 15 points from the label
+    that is commonest in ``table``.
     """
-    everything = Constraint(ANY_EVENT, ANY_EVENT, labels.labels[0])
-    best = table.probabilities[rows_of(table, everything)].argmax(axis=1)
-    if not len(best):
-        return None
-    if VAGUE in labels.labels:
-        constraint = replace(everything, relation=VAGUE, prior=NARRATIVETIME_VAGUE)
-    else:
-        shares = np.bincount(best) / len(best)
-        prior = round(max(float(shares.max()) - _FEWER, 0), 2)
-        constraint = replace(everything, relation=labels.labels[shares.argmax()], prior=prior)
-    wanted = Settings((constraint,), gamma=0.9, theta=0.05)
-    problem = pose(table, labels, Priors(), wanted)
-    tried = (replace(wanted, alpha=alpha) for alpha in reversed(SHORTER_STEPS))
-    return min(tried, key=lambda settings: relax(problem, settings).iterations)
+    rows = rows_of(table, NARRATIVETIME)
+    if not len(rows):
+        return
+    shares = np.bincount(table.probabilities[rows].argmax(axis=1)) / len(rows)
+    prior = round(max(float(shares.max()) - _FEWER, 0), 2)
+    fewer = Constraint(ANY_EVENT, ANY_EVENT, labels.labels[shares.argmax()], prior)
+    for constraint in (NARRATIVETIME, fewer) if VAGUE in labels.labels else (fewer,):
+        tried = [Settings((constraint,), alpha=a, gamma=0.9, theta=0.05) for a in SHORTER_STEPS]
+        problem = pose(table, labels, Priors(), tried[0])
+        iterations = [relax(problem, settings).iterations for settings in tried]
+        yield tried[iterations.index(min(iterations))]

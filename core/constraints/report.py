@@ -110,7 +110,7 @@ class Report:
         )
 
     def changed_by(self, cause: Cause) -> list[Change]:
-        return [change for change in self.changes if change.cause is cause]
+        return [change for change in self.changes if change.cause == cause]
 
     @cached_property
     def optimum(self) -> float | None:

@@ -9,12 +9,11 @@ from functools import partial
 import streamlit as st
 
 from timeloom.core.constraints.pair_rows import pair_rows
-from timeloom.core.constraints.presets import shifted_preset
+from timeloom.core.constraints.presets import NARRATIVETIME, shifted_presets
 from timeloom.core.constraints.report import Cause
 from timeloom.core.constraints.settings import Scope, Settings, Solver
 from timeloom.core.decode import Decoded, decode
 from timeloom.core.files.messages import counted
-from timeloom.core.relations.algebra import VAGUE
 from timeloom.pages.state import session
 from timeloom.pages.state.decoding import Solved
 from timeloom.pages.state.memo import remember
@@ -87,10 +86,10 @@ def _candidates(solved: Solved, untouched: bool) -> Iterator[tuple[str, str, Set
         return
     table = solved.bundle.pool if settings.scope is Scope.REFERENCE else None
     table = table or pair_rows(scores.document, scores.pairs, (), None).table()
-    if shifted := shifted_preset(scores.pairs.labels, table):
+    for shifted in shifted_presets(scores.pairs.labels, table):
         label, prior = shifted.constraints[0].relation, shifted.constraints[0].prior
         held = f"{prior:.0%} {label} among pairs of events"
-        if label == VAGUE:
+        if shifted.constraints == (NARRATIVETIME,):
             yield "this convention", f"the NarrativeTime corpus’s convention ({held})", shifted
         else:
             yield "this constraint", f"an example constraint ({held})", shifted

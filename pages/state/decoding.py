@@ -117,8 +117,6 @@ def _unmet(report: Report) -> list[ConstraintOutcome]:
 
 
 def _hint(report: Report) -> str:
-    if report.pairs and not report.outcomes:
-        return "To try constraints, choose Paper on the left."
     if any(item.status is ConstraintStatus.INFEASIBLE for item in report.outcomes):
         return "No step size can meet an infeasible constraint."
     return "" if report.converged else advise(report.trace, report.theta)

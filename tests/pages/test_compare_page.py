@@ -145,7 +145,7 @@ def test_compare_takes_a_pasted_text_of_any_size(text):
 
 @pytest.mark.parametrize("model", ["both", "ward"])
 def test_defaults_that_change_nothing_open_on_a_labelled_preview_that_one_click_applies(model):
-    app = visit("compare", model=model, scope="input")
+    app = visit("compare", model=model)
     solved = result(app, "compare")
     assert not solved.decoded.report.changed_by("constraint") and not solved.settings.constraints
     assert "no constraint is switched on. Below is a preview" in said(app)
@@ -157,7 +157,7 @@ def test_defaults_that_change_nothing_open_on_a_labelled_preview_that_one_click_
 
 
 def test_a_visitors_own_idle_constraint_gets_a_reason_and_an_offer_that_keeps_it():
-    app = visit("compare", constraints="OCCURRENCE.REPORTING.VAGUE.0.2", alpha="0", scope="input")
+    app = visit("compare", constraints="OCCURRENCE.REPORTING.VAGUE.0.2", alpha="0")
     assert not component(app, "compare-list")["rows"]
     assert "change no label here: " in said(app) and "would change" in said(app)
     run(app.button(key="compare.offer").click())
