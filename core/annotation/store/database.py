@@ -7,7 +7,7 @@ import threading
 import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.paths import home_folder
@@ -71,6 +71,12 @@ def is_project(path: str | Path) -> bool:
             return file.read(len(_HEADER)) == _HEADER or Path(path).suffix == SUFFIX
     except (OSError, ValueError):
         return False
+
+
+def sqlite_uri(path: PurePath) -> str:
+    """Write a path as SQLite wants it. It refuses a host, so a Windows share goes in the path."""
+    address = path.as_uri()
+    return address if address.startswith("file:///") else address.replace("//", "////", 1)
 
 
 class Database:
@@ -166,7 +172,7 @@ class Database:
 
     @contextmanager
     def _connection(self, mode: str) -> Iterator[sqlite3.Connection]:
-        address = f"{self.path.resolve().as_uri()}?mode={mode}"
+        address = f"{sqlite_uri(self.path.resolve())}?mode={mode}"
         try:
             with (
                 _TURN,
