@@ -89,6 +89,12 @@ _TABLE = (
         (".tml",),
     ),
     FileFormat(
+        "timeml-no-vague",
+        "TimeML, no VAGUE",
+        writer="timeml.writer:write_timeml_without_vague",
+        written=(".tml",),
+    ),
+    FileFormat(
         "tdt",
         "TDT",
         (".tdt", ".tdg", ".train", ".dev", ".test"),

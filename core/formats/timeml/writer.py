@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from timeloom.core.document import DCT, Document, Kind, Mention
@@ -12,6 +13,7 @@ from timeloom.core.formats.export import Export, Numbering, left_out, records
 from timeloom.core.formats.markup import escape, open_tag, writable
 from timeloom.core.formats.timeml.reader import OWN_TYPE, TIME_REFERENCES
 from timeloom.core.formats.timeml.schema import allows
+from timeloom.core.relations.algebra import VAGUE
 
 _UNKNOWN_DAY = "XXXX-XX-XX"
 _OF_TIME = ("mod", "quant", "freq", "temporalFunction", "functionInDocument")
@@ -30,6 +32,12 @@ def write_timeml(document: Document) -> Export:
     content = "\n".join(writer.lines()) + "\n"
     warnings = writer.losses.remarks() + left_out(document, "TimeML", _HELD)
     return Export({".tml": content.encode()}, warnings)
+
+
+def write_timeml_without_vague(document: Document) -> Export:
+    """Leave out the VAGUE links, which TempEval-3's official scorer counts as errors."""
+    definite = tuple(link for link in document.relations if link.label != VAGUE)
+    return write_timeml(replace(document, relations=definite))
 
 
 class _Writer:
