@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-import onnxruntime
 import torch
 from filelock import FileLock
 from torch import Tensor
@@ -16,6 +16,10 @@ from timeloom.core.files.paths import cache_folder
 from timeloom.models.single_pass.encoder import Encoder
 from timeloom.models.system import Progress
 from timeloom.models.windows import Window
+
+# The runtime reports to its maker as soon as it is imported, before any call could stop it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
 
 _KEPT_ENGINES = 4  # each is as large as the backbone
 
