@@ -69,9 +69,16 @@ def backbone_folder(name: str, progress: Progress | None = None) -> Path:
         named = Path(local, name.rpartition("/")[2])
         return _checked(named if named.is_dir() else Path(local))
 
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.constants import HF_HUB_CACHE
 
     revision = _PINS[name].revision if name in _PINS else None
+    # A pinned copy has a known place, which spares every start the import of the hub's client.
+    pinned = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots", str(revision))
+    if all((pinned / file).is_file() for file in _FILES):
+        return pinned
+
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
     cached = [try_to_load_from_cache(name, file, revision=revision) for file in _FILES]
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parent

@@ -1,5 +1,7 @@
 """The ``timeloom`` command. Each subcommand lives in the module that ``_COMMANDS`` names."""
 
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -40,6 +42,10 @@ def build(wanted: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
+    # Importing torch makes objects by the hundred thousand, and none is garbage. Searching them
+    # again and again, and once more at exit, takes a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
