@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import threading
 import zipfile
 from collections.abc import Sequence
@@ -49,7 +50,9 @@ class Scorer:
         progress: Progress | None = None,
     ) -> Scores:
         """``persist`` caches the scores on disk, which pasted text must never ask for."""
-        path = cached_path(self.bundle.fingerprint, document, keep_mentions) if persist else None
+        # The engines round differently, so asking for torch must not return the other's scores.
+        model = self.bundle.fingerprint + "-torch" * (os.environ.get("TIMELOOM_ENGINE") == "torch")
+        path = cached_path(model, document, keep_mentions) if persist else None
         if path:
             with contextlib.suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
                 return load_scores(path, _bare(document, keep_mentions))

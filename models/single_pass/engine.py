@@ -1,4 +1,4 @@
-"""Running the encoder: on torch, or on the quicker ONNX Runtime where that is installed."""
+"""Run the encoder on torch, or in eight bits on ONNX Runtime where that is installed."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
+from pathlib import Path
 from typing import Protocol
 
 import torch
@@ -14,11 +15,11 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from timeloom.core.errors import TimeloomError
-from timeloom.models.backbone import backbone_folder, load_backbone
+from timeloom.models.backbone import backbone_folder, load_backbone, load_tokenizer
 from timeloom.models.single_pass.config import ModelConfig
 from timeloom.models.single_pass.encoder import Encoder
 from timeloom.models.system import Progress
-from timeloom.models.windows import Window
+from timeloom.models.windows import Window, lay_out
 
 Encoded = tuple[Tensor, Tensor]  # features [token, width] and attention [map, token, token]
 _BATCH, _SORTED_TOGETHER = 8, 32
@@ -74,15 +75,31 @@ def open_engine(
             ) from None
         return encoder.eval()
 
+    def write(path: Path, weights: str) -> None:
+        from timeloom.models.single_pass.onnx_graph import write_graph
+
+        encoder = build()
+        if progress:
+            progress("Tuning the model for this machine (once)", None)
+        write_graph(encoder, sample_windows(config), path, weights)
+
     wanted = os.environ.get("TIMELOOM_ENGINE") != "torch" and device.type == "cpu"
     if wanted and all(importlib.util.find_spec(name) for name in ("onnx", "onnxruntime")):
         try:
-            from timeloom.models.single_pass.onnx_engine import OnnxEngine
+            from timeloom.models.single_pass.onnx_engine import cached_engine
 
             weights = (backbone_folder(config.backbone) / "model.safetensors").resolve()
-            return OnnxEngine(f"{fingerprint} {weights} {weights.stat().st_size}", build, progress)
+            return cached_engine(f"{fingerprint} {weights} {weights.stat().st_size}", write)
         except TimeloomError:
             raise
-        except Exception as error:  # whatever went wrong, torch gives the same answers
+        except Exception as error:  # whatever went wrong, torch can do the work
             logging.getLogger("timeloom").warning("Running on torch, as ONNX failed: %s", error)
     return TorchEngine(build(), device)
+
+
+def sample_windows(config: ModelConfig) -> list[Window]:
+    """Lay out the sample texts, on which quantisation measures the encoder's activations."""
+    from timeloom.core.corpora.samples import samples
+
+    tokenizer = load_tokenizer(config.backbone)
+    return [lay_out(item.document, tokenizer, config.window).windows[0] for item in samples()]

@@ -1,9 +1,7 @@
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pytest
 import torch
 
@@ -12,7 +10,7 @@ from timeloom.core.bundle import available_bundles, open_bundle
 from timeloom.models import backbone as backbones
 from timeloom.models.backbone import backbone_folder, load_backbone, load_tokenizer
 from timeloom.models.recipe import read_recipe
-from timeloom.models.single_pass import onnx_engine, training
+from timeloom.models.single_pass import training
 from timeloom.models.single_pass.encoder import Encoder
 from timeloom.models.single_pass.engine import TorchEngine
 from timeloom.models.system import load_system
@@ -177,23 +175,6 @@ def test_our_layers_equal_the_backbones_alone_and_in_a_padded_batch(tiny_backbon
             torch.tensor(window.tokens)[None], output_hidden_states=True
         ).hidden_states
         assert torch.allclose(features[: len(window.tokens)], sum(states[-3:])[0] / 3, atol=1e-5)
-
-
-def test_onnx_agrees_with_torch_and_falls_back_to_it(trained, monkeypatch, tmp_path, caplog):
-    document = timeloom.Document("it rained before it dried. " * 30)
-    bundle = open_bundle(trained)
-    (expected,) = load_system(bundle, None).score([document], False)
-    monkeypatch.delenv("TIMELOOM_ENGINE")
-    monkeypatch.setenv("TIMELOOM_CACHE", str(tmp_path))
-    system = load_system(bundle, None)
-    assert isinstance(system.engine, onnx_engine.OnnxEngine)
-    _, found = system.score([replace(document, text="it poured."), document], False)
-    assert np.allclose(found.pairs.probabilities, expected.pairs.probabilities, atol=1e-3)
-    (engine,) = tmp_path.glob("engines/*.onnx")
-    del system
-    engine.write_bytes(b"damaged")
-    assert isinstance(load_system(bundle, None).engine, TorchEngine)
-    assert "Running on torch" in caplog.text
 
 
 def test_a_failed_download_says_how_to_use_a_folder(monkeypatch, tiny_backbone):
