@@ -27,6 +27,7 @@ from timeloom.core.annotation.event_dates import (
 )
 from timeloom.core.annotation.recount import readings, recounted, typed_times
 from timeloom.core.annotation.typed_values import typed_date, typed_value
+from timeloom.core.constraints.settings import DEFAULTS, Settings
 from timeloom.core.dating.event_date import EventDate, date_of
 from timeloom.core.document import DCT, ROOT, Kind, Mention, Provenance, Relation, TreeEdge
 from timeloom.core.relations.algebra import TREE
@@ -86,9 +87,9 @@ class Judge:
 Edit = Mark | Describe | Judge
 
 
-def changes_for(draft: Draft, edit: Edit, *, day_first: bool = False) -> Changes:
+def changes_for(draft: Draft, edit: Edit, settings: Settings = DEFAULTS) -> Changes:
     """Only what differs from the draft. Raises ``RefusedError`` if the edit makes no sense."""
-    editor = _Editor(draft, day_first)
+    editor = _Editor(draft, settings)
     if isinstance(edit, Mark):
         editor.mark(edit)
     elif isinstance(edit, Describe):
@@ -98,9 +99,9 @@ def changes_for(draft: Draft, edit: Edit, *, day_first: bool = False) -> Changes
     return {key: made for key, made in editor.changes.items() if draft.decisions.get(key) != made}
 
 
-def edited(draft: Draft, edit: Edit) -> Draft:
+def edited(draft: Draft, edit: Edit, settings: Settings = DEFAULTS) -> Draft:
     """The draft after an edit, in memory."""
-    return recounted(draft, with_changes(draft, changes_for(draft, edit)))
+    return recounted(draft, with_changes(draft, changes_for(draft, edit, settings)), settings)
 
 
 def with_changes(draft: Draft, changes: Changes) -> Draft:
@@ -110,8 +111,8 @@ def with_changes(draft: Draft, changes: Changes) -> Draft:
 
 
 class _Editor:
-    def __init__(self, draft: Draft, day_first: bool) -> None:
-        self.draft, self.day_first = draft, day_first
+    def __init__(self, draft: Draft, settings: Settings) -> None:
+        self.draft, self.settings = draft, settings
         self.changes: Changes = {}
         self._parents = {e.child: e.parent for e in draft.accepted() if isinstance(e, TreeEdge)}
         self._copies = [key for key in draft.decisions if key.copy]
@@ -135,7 +136,7 @@ class _Editor:
         mention = replace(base, start=start, end=end, text=edit.text)
         typed = None
         if kind is Kind.TIME and not (base.value and base.text == edit.text):
-            typed = base.id in typed_times(draft, self.day_first)
+            typed = base.id in typed_times(draft, self.settings)
             mention = mention if typed else self._resolved(mention, replaced)
         self._reject_mentions([m for m in replaced if m is not base])
         self._put(mention, typed=typed)
@@ -157,9 +158,9 @@ class _Editor:
             blank = without_date(mention) if is_event else self._resolved(mention)
             self._put(blank, typed=None if is_event else False)
         elif is_event:
-            self._put(with_own_date(mention, typed_date(edit.value, self.day_first)))
+            self._put(with_own_date(mention, typed_date(edit.value, self.settings.day_first)))
         else:
-            value = typed_value(edit.value, self.day_first)
+            value = typed_value(edit.value, self.settings.day_first)
             self._put(replace(mention, value=value, extra=_own_extra(mention)), typed=True)
 
     def judge(self, edit: Judge) -> None:
@@ -282,7 +283,7 @@ class _Editor:
         blank = replace(time, type="", value=None, extra={})
         changes: Changes = {key_of(item): Decision(item, rejected=True) for item in replaced}
         draft = with_changes(self.draft, changes | {key_of(blank): Decision(blank)})
-        found = readings(draft, draft.mentions.keys() - {time.id}, self.day_first).by_id[time.id]
+        found = readings(draft, draft.mentions.keys() - {time.id}, self.settings).by_id[time.id]
         return replace(found, type=found.type or TIME_TYPES[0])
 
     def _node(self, name: str) -> str:

@@ -12,6 +12,8 @@ from dataclasses import replace
 
 from timeloom.core.annotation.draft import Decision, Draft, key_of
 from timeloom.core.annotation.event_dates import has_own_date, stored_date, with_own_date
+from timeloom.core.clean_view import clean_view
+from timeloom.core.constraints.settings import Settings
 from timeloom.core.dating.event_date import DateBasis, EventDate, with_date
 from timeloom.core.document import DCT, Document, Kind, Mention, Provenance
 from timeloom.core.times.calendar import value_seconds
@@ -22,14 +24,14 @@ _Moves = Mapping[str, tuple[str | None, str | None]]
 _PLAIN_DATE = re.compile(r"(BC)?\d{4}(-\d\d(-\d\d)?)?")
 
 
-def recounted(before: Draft, after: Draft, day_first: bool = False) -> Draft:
+def recounted(before: Draft, after: Draft, settings: Settings) -> Draft:
     """``after``, with every value that a person did not type brought up to date."""
     if _anchors(before) == _anchors(after):
         return after
-    typed = typed_times(before, day_first)
-    old = readings(before, typed, day_first).by_id
+    typed = typed_times(before, settings)
+    old = readings(before, typed, settings).by_id
     typed = {name for name in typed if _typed(after, name, unknown=True)} | _marked_typed(after)
-    resolved = readings(after, typed, day_first)
+    resolved = readings(after, typed, settings)
     times = {
         time.id: replace(after.mentions[time.id], value=time.value, extra=time.extra)
         for time in resolved.times
@@ -62,7 +64,7 @@ def recounted(before: Draft, after: Draft, day_first: bool = False) -> Draft:
     return replace(after, suggestions=suggestions, decisions=decisions)
 
 
-def typed_times(draft: Draft, day_first: bool) -> set[str]:
+def typed_times(draft: Draft, settings: Settings) -> set[str]:
     """The times whose value a person gave.
 
     Files and older projects do not record that. There, it is a value that was neither suggested
@@ -75,7 +77,7 @@ def typed_times(draft: Draft, day_first: bool) -> set[str]:
         if time.value and time.id not in marked and _typed(draft, time.id, unknown=True)
         if not _as_suggested(draft, time)
     ]
-    read = readings(draft, marked, day_first).by_id if doubtful else {}
+    read = readings(draft, marked, settings).by_id if doubtful else {}
     return marked | {
         time.id
         for time in doubtful
@@ -83,14 +85,14 @@ def typed_times(draft: Draft, day_first: bool) -> set[str]:
     }
 
 
-def readings(draft: Draft, typed: Collection[str], day_first: bool) -> Document:
+def readings(draft: Draft, typed: Collection[str], settings: Settings) -> Document:
     """The draft's mentions, with every time but the typed ones read afresh from its words."""
     mentions = tuple(
         item if item.kind is Kind.EVENT or item.id in typed else replace(item, value=None)
         for item in draft.mentions.values()
     )
-    bare = replace(draft.suggestions, mentions=mentions, relations=(), tree=())
-    return resolve_times(bare, day_first)
+    view = clean_view(replace(draft.suggestions, mentions=mentions, relations=(), tree=()))
+    return view.restore(resolve_times(view.document, settings.day_first, settings.reference))
 
 
 def _anchors(draft: Draft) -> object:

@@ -161,3 +161,6 @@ def _distinct(option: str, given: object) -> tuple[Constraint, ...]:
 
 def _is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < math.inf
+
+
+DEFAULTS = Settings()

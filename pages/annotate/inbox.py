@@ -12,6 +12,7 @@ from timeloom.core.annotation.draft import Part
 from timeloom.core.annotation.edits import Describe, Judge, Mark
 from timeloom.core.annotation.store.journal import Receipt, Request, apply
 from timeloom.core.annotation.store.project import Project
+from timeloom.core.constraints.settings import Settings
 from timeloom.core.errors import TimeloomError
 from timeloom.pages.annotate.payload import Json, focus_on
 
@@ -38,7 +39,7 @@ class Inbox:
     error: str | None = None
 
     def receive(
-        self, project: Project, identity: str, sent: Iterable[Json], day_first: bool
+        self, project: Project, identity: str, sent: Iterable[Json], settings: Settings
     ) -> None:
         self.error = None
         for item in sent:
@@ -47,7 +48,7 @@ class Inbox:
             number = f"{item['writer']}.{item['serial']}"
             try:
                 request = _REQUEST.validate_python(item)
-                receipt = apply(project, request, day_first=day_first)
+                receipt = apply(project, request, settings)
                 self._note(project, identity, number, request, receipt)
             except ValidationError:
                 reply = {"number": number, "text": "An edit could not be read, and was not saved."}

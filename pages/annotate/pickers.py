@@ -101,15 +101,15 @@ def document_titles(entries: list[ProjectEntry]) -> dict[int, str]:
 
 def edit_details(project: Project, entry: ProjectEntry) -> None:
     """Each box saves when it is left, so there is no button to forget."""
-    day_first = session.current_settings().day_first
+    settings = session.current_settings()
 
     def rename(name: str) -> str | None:
         project.rename(entry.number, name)
         return None
 
     def redate(typed: str) -> str | None:
-        date = typed_day(typed, day_first) if typed.strip() else None
-        project.set_date(entry.number, entry.date, date, day_first=day_first)
+        date = typed_day(typed, settings.day_first) if typed.strip() else None
+        project.set_date(entry.number, entry.date, date, settings)
         return (
             f"{f'The date is now {date}' if date else 'The document now has no date'}. Times and "
             "event dates were counted again, except those that someone typed."

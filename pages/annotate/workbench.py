@@ -10,6 +10,7 @@ from timeloom.core.annotation.draft import Draft
 from timeloom.core.annotation.passages import passage_of, passage_with_open, passages
 from timeloom.core.annotation.store.journal import steps
 from timeloom.core.annotation.store.project import Project
+from timeloom.core.constraints.settings import Settings
 from timeloom.core.text.sentences import Span
 from timeloom.pages.annotate import place
 from timeloom.pages.annotate.assets import asset
@@ -59,7 +60,7 @@ def show_workbench(project: Project, document: int, annotator: str, beside: str 
     component(
         key=KEY,
         data=data,
-        on_outbox_change=partial(_receive, project, identity, session.current_settings().day_first),
+        on_outbox_change=partial(_receive, project, identity, session.current_settings()),
         on_travel_change=_note_travel,
         on_focused_change=lambda: None,
     )
@@ -77,11 +78,11 @@ def focused() -> str | None:
     return name
 
 
-def _receive(project: Project, identity: str, day_first: bool) -> None:
+def _receive(project: Project, identity: str, settings: Settings) -> None:
     """As a callback this runs even when the same click leaves the workbench for another view."""
     outbox = st.session_state[KEY].get("outbox") or {}
     if outbox.get("project") == identity:
-        current_inbox().receive(project, identity, outbox["requests"], day_first)
+        current_inbox().receive(project, identity, outbox["requests"], settings)
         if outbox["requests"]:
             place.keep()
 

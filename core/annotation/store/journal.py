@@ -20,6 +20,7 @@ from timeloom.core.annotation.store.rows import (
     write_decisions,
     write_suggestions,
 )
+from timeloom.core.constraints.settings import DEFAULTS, Settings
 from timeloom.core.files.messages import counted
 
 
@@ -61,7 +62,7 @@ class Receipt:
     needs_any_tab: bool = False
 
 
-def apply(project: Project, request: Request, *, day_first: bool = False) -> Receipt:
+def apply(project: Project, request: Request, settings: Settings = DEFAULTS) -> Receipt:
     """Return once the edit is on the disk. If it raises, the edit may be sent again."""
     with project.database.transaction(write=True) as connection:
         query = "SELECT 1 FROM writers WHERE writer = ? AND applied >= ?"
@@ -70,7 +71,7 @@ def apply(project: Project, request: Request, *, day_first: bool = False) -> Rec
         connection.execute("REPLACE INTO writers VALUES (?, ?)", (request.writer, request.serial))
         connection.execute("SAVEPOINT edit")
         try:
-            return _apply(connection, request, day_first)
+            return _apply(connection, request, settings)
         except RefusedError as refusal:
             connection.execute("ROLLBACK TO edit")
             return Receipt(refusal=str(refusal))
@@ -87,14 +88,14 @@ def steps(project: Project, document: int, annotator: str) -> tuple[int, int]:
     return total - int(undone), int(undone)
 
 
-def _apply(connection: Connection, request: Request, day_first: bool) -> Receipt:
+def _apply(connection: Connection, request: Request, settings: Settings) -> Receipt:
     edit, annotator = request.edit, annotator_name(request.annotator)
     draft = read_draft(connection, request.document, annotator)
     draft_number, revision = advance(connection, request.document, annotator)
     if not isinstance(edit, HistoryStep):
-        after, receipt = _edit(connection, draft_number, request, edit, draft, day_first)
+        after, receipt = _edit(connection, draft_number, request, edit, draft, settings)
     elif edit.op in ("undo", "redo"):
-        after, receipt = _retrace(connection, draft_number, request, edit, draft, day_first)
+        after, receipt = _retrace(connection, draft_number, request, edit, draft, settings)
     else:
         query = "UPDATE sheets SET done = ? WHERE number = ?"
         connection.execute(query, (edit.op == "finish", draft_number))
@@ -114,7 +115,7 @@ def _edit(
     request: Request,
     edit: Edit,
     draft: Draft,
-    day_first: bool,
+    settings: Settings,
 ) -> tuple[Draft, Receipt]:
     remark = None
     if isinstance(edit, Judge) and edit.bulk and edit.op == "accept":
@@ -122,10 +123,10 @@ def _edit(
         remark = f"Accepted {len(edit):,}."
         if left := asked - len(edit):
             remark += f" Left out {left:,} that would contradict the rest."
-    changes = changes_for(draft, edit, day_first=day_first)
+    changes = changes_for(draft, edit, settings)
     _check_unseen(connection, draft_number, request, draft, changes)
     edited = with_changes(draft, changes)
-    after = recounted(draft, edited, day_first)
+    after = recounted(draft, edited, settings)
     if values := changed_values(draft, after):
         history.record(connection, draft_number, request.author, draft, values)
     if after is not edited:
@@ -141,7 +142,7 @@ def _retrace(
     request: Request,
     edit: HistoryStep,
     draft: Draft,
-    day_first: bool,
+    settings: Settings,
 ) -> tuple[Draft, Receipt]:
     back = edit.op == "undo"
     step = history.next_step(connection, draft_number, request.author, back=back)
@@ -158,16 +159,16 @@ def _retrace(
         return draft, Receipt(refusal=refusal)
     history.mark(connection, step, request.author, undone=back)
     if step.date != draft.suggestions.date:
-        after = _brought_up_to_date(after, step.date, day_first)
+        after = _brought_up_to_date(after, step.date, settings)
     # The step restores the decisions that were counted again with it, but no suggestion.
-    after = recounted(draft, after, day_first)
+    after = recounted(draft, after, settings)
     return after, Receipt(tuple(step.changes))
 
 
-def _brought_up_to_date(draft: Draft, date: str | None, day_first: bool) -> Draft:
+def _brought_up_to_date(draft: Draft, date: str | None, settings: Settings) -> Draft:
     """Count again what a step has restored from the time when the document had another date."""
     then = replace(draft, suggestions=replace(draft.suggestions, date=date))
-    return recounted(then, draft, day_first)
+    return recounted(then, draft, settings)
 
 
 def _is_whole(draft: Draft) -> bool:

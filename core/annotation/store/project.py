@@ -22,6 +22,7 @@ from timeloom.core.annotation.store.rows import (
     write_suggestions,
 )
 from timeloom.core.annotation.suggestions import without_decisions
+from timeloom.core.constraints.settings import DEFAULTS, Settings
 from timeloom.core.document import Document, check_date
 from timeloom.core.errors import TimeloomError
 from timeloom.core.score_cache import forget_scores
@@ -156,14 +157,14 @@ class Project:
             connection.execute("DELETE FROM history WHERE sheet = ? AND undone", (number,))
 
     def set_date(
-        self, document: int, old: str | None, new: str | None, *, day_first: bool = False
+        self, document: int, old: str | None, new: str | None, settings: Settings = DEFAULTS
     ) -> None:
         """Change a document's date, and count again every value that a person did not type."""
         date = check_date(new) if new else None
 
         def redated(draft: Draft) -> Draft:
             moved = replace(draft, suggestions=replace(draft.suggestions, date=date))
-            return recounted(draft, moved, day_first)
+            return recounted(draft, moved, settings)
 
         with self.database.transaction(write=True) as connection:
             shared = read_draft(connection, document, "")

@@ -11,6 +11,7 @@ from timeloom.core.annotation.store.export import export_documents
 from timeloom.core.annotation.store.journal import HistoryStep
 from timeloom.core.annotation.store.project import Project
 from timeloom.core.annotation.suggestions import import_draft, suggest_again
+from timeloom.core.constraints.settings import Settings
 from timeloom.core.corpora.load import load_corpus
 from timeloom.core.dating.event_date import DateBasis, EventDate, date_of, with_date
 from timeloom.core.document import Document, Kind
@@ -188,3 +189,27 @@ def test_a_range_orders_only_what_lies_outside_it():
     assert Facts(after(draft, typing("e2", "1933"))).label("e1", "e2") is None
     going_on = after(draft, typing("e1", "since 1931"), link("e1 INCLUDES DCT"))
     assert not Facts(going_on).clashes
+
+
+@pytest.mark.parametrize(
+    ("reference", "years"),
+    [("news", ["2024", "2024", "2020"]), ("history", ["1931", "1932", "1932"])],
+)
+def test_times_are_marked_and_counted_again_under_the_reference_setting(tmp_path, reference, years):
+    text = "The mill opened on 3 March 1931. It burned on 4 May."
+    project = project_of(tmp_path, import_draft(Document(text, date="2024-05-14")))
+    tab, settings = Tab(project), Settings(reference=reference)
+    for words in ("3 March 1931", "4 May"):
+        tab.send(mark(words, Kind.TIME, text=text), settings)
+    found = [values(project)[1]]
+    tab.send(typing("t1", "1932-03-03"), settings)
+    found.append(values(project)[1])
+    project.set_date(1, "2024-05-14", "2020-05-14", settings)
+    assert [*found, values(project)[1]] == [f"{year}-05-04" for year in years]
+
+
+def test_a_marked_time_is_read_from_the_cleaned_text(tmp_path):
+    text = "The mill opened on 3 **March** 1931."
+    project = project_of(tmp_path, import_draft(Document(text)))
+    Tab(project).send(mark("3 **March** 1931", Kind.TIME, text=text))
+    assert values(project) == ["1931-03-03"]

@@ -36,6 +36,7 @@ from timeloom.core.annotation.store.journal import HistoryStep, Request, apply, 
 from timeloom.core.annotation.store.project import Project
 from timeloom.core.annotation.suggestions import import_draft
 from timeloom.core.constraints.priors import count_priors
+from timeloom.core.constraints.settings import DEFAULTS
 from timeloom.core.corpora.load import load_corpus
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
@@ -56,9 +57,9 @@ class Tab:
     def look(self):
         self.seen = self.project.draft(1, self.annotator).revision
 
-    def send(self, edit):
+    def send(self, edit, settings=DEFAULTS):
         self.last = Request(self.name, next(self.serials), 1, self.annotator, self.seen, edit)
-        return apply(self.project, self.last)
+        return apply(self.project, self.last, settings)
 
 
 @pytest.fixture
