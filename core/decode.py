@@ -99,16 +99,16 @@ class Redecoder:
         labelled, tree = self._label(settings), self._parse(settings)
         return _finish(self.scores, self.bundle, settings, labelled, tree, False)
 
-    def add_timeline(self, document: Document) -> None:
-        """Give a result's document its timeline, without the rows that only a file needs."""
+    def add_timeline(self, decoded: Decoded) -> Decoded:
+        """Give a result its timeline, without the rows that only a file needs."""
 
         def claims(item: Document) -> object:
             return item.mentions, item.tree, [link.label for link in item.relations]
 
-        last = self._timeline
+        document, last = decoded.document, self._timeline
         if last is None or claims(last.document) != claims(document):
             self._timeline = last = build_timeline(document, self.scores.starts, earlier=last)
-        document.keep_timeline(last)
+        return replace(decoded, document=replace(document, known_timeline=last))
 
     def _label(self, settings: Settings) -> LabelledRelations:
         document, pairs, bundle = self.scores.document, self.scores.pairs, self.bundle

@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import InitVar, dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -114,7 +114,8 @@ class Document:
     """A text with its mentions and the links between them.
 
     ``notes`` are messages to the user. ``label_set`` says what the relations' labels mean, where
-    whoever made them knows: MATRES's BEFORE orders only the starts of two events.
+    whoever made them knows: MATRES's BEFORE orders only the starts of two events. A decoder gives
+    ``known_timeline``, as its timeline also rests on scores; ``replace`` does not pass it on.
     """
 
     text: str
@@ -127,8 +128,11 @@ class Document:
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
     label_set: LabelSet | None = field(default=None, compare=False, repr=False)
     structure: Structure = field(default=Structure(""), compare=False, repr=False)
+    known_timeline: InitVar[Timeline | None] = None
+    _timeline: Timeline | None = field(default=None, init=False, compare=False, repr=False)
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, known_timeline: Timeline | None) -> None:
+        object.__setattr__(self, "_timeline", known_timeline)
         if len(self.text) > MAX_CHARACTERS:
             raise TimeloomError(
                 f"Document {self.id!r} has {len(self.text):,} characters, and the limit is "
@@ -170,18 +174,13 @@ class Document:
     @cached_property
     def timeline(self) -> Timeline:
         """The order and the dates of the events, from all that the document says of them."""
+        return self.build_timeline()
+
+    def build_timeline(self) -> Timeline:
+        """Give the ``timeline`` without keeping it in memory."""
         from timeloom.core.timeline.build import timeline_of
 
-        return timeline_of(self)
-
-    @property
-    def has_timeline(self) -> bool:
-        """Whether ``timeline`` is built already."""
-        return "timeline" in self.__dict__
-
-    def keep_timeline(self, timeline: Timeline) -> None:
-        """Make this the ``timeline``. A decoder's also rests on scores that no document holds."""
-        self.__dict__["timeline"] = timeline
+        return self._timeline or timeline_of(self)
 
     def __repr__(self) -> str:
         opening = " ".join(self.text[:60].split()) + "…" * (len(self.text) > 60)
@@ -198,7 +197,7 @@ class Document:
         return notebook_html(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {item.name: getattr(self, item.name) for item in fields(self)}
+        return {item.name: getattr(self, item.name) for item in fields(self) if item.init}
 
     def to_dict(self) -> dict[str, Any]:
         """The document as ``timeloom/1`` JSON."""

@@ -60,8 +60,7 @@ def source_mentions(document: Document) -> list[SourceMention]:
     """List a document's events in the order of ``document.events``."""
     if not document.events:
         return []
-    # On a copy, so that a thousand timelines are not kept in memory.
-    timeline = (document if document.has_timeline else replace(document)).timeline
+    timeline = document.build_timeline()  # a thousand of them must not stay in memory
     decided = timeline.document
     clauses = event_clauses(decided)
     steps = {event.id: step for step, event in enumerate(in_sequence(timeline))}

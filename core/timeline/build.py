@@ -45,9 +45,8 @@ def build_timeline(
 
 def with_timeline(document: Document, timeline: Timeline) -> Document:
     """The document with one row for each event under ``timeline``."""
-    listed = replace(document, extra={**document.extra, _KEY: timeline_rows(timeline)})
-    listed.keep_timeline(timeline)
-    return listed
+    extra = {**document.extra, _KEY: timeline_rows(timeline)}
+    return replace(document, extra=extra, known_timeline=timeline)
 
 
 def timeline_of(document: Document) -> Timeline:

@@ -63,10 +63,9 @@ def solve(
         decoded = decoder.decode(settings)
         move = _move(start, settings, bias, decoded) if start and decoded.report.pairs else ""
         solved = Solved(pipeline.bundle, source, settings, bias, scores, decoded, move)
-    document = solved.decoded.document
     if timeline and not solved.has_timeline:
-        decoder.add_timeline(document)
-        solved = replace(solved, has_timeline=True)
+        solved = replace(solved, decoded=decoder.add_timeline(solved.decoded), has_timeline=True)
+    document = solved.decoded.document
     if timeline and not solved.has_rows and not session.is_dragging():
         listed = replace(solved.decoded, document=with_timeline(document, document.timeline))
         solved = replace(solved, decoded=listed, has_rows=True)

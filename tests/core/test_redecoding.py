@@ -46,7 +46,7 @@ def test_every_move_gives_what_a_fresh_decoding_gives(folder, name, bias):
     for move in MOVES:
         settings = replace(settings, **move)
         again, fresh = decoder.decode(settings), decode(scores, bundle, settings, bias=bias)
-        decoder.add_timeline(again.document)
+        again = decoder.add_timeline(again)
         assert with_timeline(again.document, again.document.timeline) == fresh.document, move
         assert again.report.changes == fresh.report.changes
 
@@ -54,10 +54,9 @@ def test_every_move_gives_what_a_fresh_decoding_gives(folder, name, bias):
 def test_a_move_that_leaves_the_multipliers_repairs_nothing(folder, monkeypatch):
     bundle = open_bundle(folder / "both")
     decoder = Redecoder(StandIn(bundle).score([TEXT], False)[0], bundle)
-    first = decoder.decode(replace(START, theta=0.9)).document
-    decoder.add_timeline(first)
+    first = decoder.add_timeline(decoder.decode(replace(START, theta=0.9))).document
     monkeypatch.delattr(solvers, "repair_all")
-    second = decoder.decode(replace(START, theta=0.8)).document
-    decoder.add_timeline(second)
+    second = decoder.add_timeline(decoder.decode(replace(START, theta=0.8))).document
     assert second.relations == first.relations
     assert second.timeline is first.timeline
+    assert replace(second, relations=()).timeline is not first.timeline
