@@ -24,7 +24,7 @@ _SET = ("constraints", "alpha", "gamma", "theta", "solver")
 
 
 @dataclass(frozen=True)
-class Offer:
+class Proposal:
     """``name`` goes on the button, and ``about`` in a sentence."""
 
     name: str
@@ -67,12 +67,12 @@ def show_offer(solved: Solved) -> Decoded | None:
     return preview
 
 
-def _find(solved: Solved, count: int, untouched: bool) -> Offer | None:
+def _find(solved: Solved, count: int, untouched: bool) -> Proposal | None:
     for name, about, wanted in _candidates(solved, untouched):
         settings = replace(solved.settings, **{key: getattr(wanted, key) for key in _SET})
         decoded = decode(solved.scores, solved.bundle, settings, timeline=False, bias=solved.bias)
         if decoded.report.converged and len(decoded.report.changed_by(Cause.CONSTRAINT)) > count:
-            return Offer(name, about, settings, decoded)
+            return Proposal(name, about, settings, decoded)
     return None
 
 

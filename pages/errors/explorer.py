@@ -17,7 +17,7 @@ from timeloom.core.evaluation.scorecard import Scorecard
 from timeloom.core.evaluation.slices import CaseFilter, Slicer
 from timeloom.core.evaluation.tags import Address, TagStore
 from timeloom.pages.errors.drawing import draw
-from timeloom.pages.errors.exports import Export, show_exports
+from timeloom.pages.errors.exports import Exportable, show_exports
 from timeloom.pages.errors.sentences import show_cases
 from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
@@ -64,7 +64,7 @@ def show_explorer(card: Scorecard, settings: Mapping[str, str]) -> None:
         _select(CaseFilter())
     slicer, selection = Slicer(cases, tags), _selection()
     st.caption(f"Click a cell or a bar to read its sentences. {_GUIDES[topic]}")
-    views: dict[str, Export] = {}
+    views: dict[str, Exportable] = {}
     axis, tried = categories(first, topic, cases), [attempts(side, topic) for side in card.results]
     for side, column in enumerate(st.columns(2, gap="medium")):
         with column:
@@ -80,7 +80,7 @@ def show_explorer(card: Scorecard, settings: Mapping[str, str]) -> None:
         listed = replace(selection, outcome=_outcome(card, slicer))
     for name, narrowed in (("Listed cases", listed), ("Cases", selection)):
         table = partial(reports.case_table, card.corpus, slicer.select(narrowed), tags)
-        views[name] = Export(table, selection=_described(card, narrowed))
+        views[name] = Exportable(table, selection=_described(card, narrowed))
     with bar:
         show_exports("study", {**settings, "Items": topic}, views)
     show_cases(card.corpus, slicer.select(listed), tags, (topic, listed), head)
@@ -90,7 +90,7 @@ def _described(card: Scorecard, selection: CaseFilter) -> str:
     return "; ".join(reports.describe_selection(selection, card.corpus)) or "all"
 
 
-def _matrix(card: Scorecard, slicer: Slicer, axis: list[str], side: int, title: str) -> Export:
+def _matrix(card: Scorecard, slicer: Slicer, axis: list[str], side: int, title: str) -> Exportable:
     selection, reference = _selection(), reports.reference_name(card.corpus)
     cells = slicer.matrix(selection, side)
     chart = matrix_chart(title, reference, axis, cells, selection.cells[side])
@@ -101,10 +101,10 @@ def _matrix(card: Scorecard, slicer: Slicer, axis: list[str], side: int, title: 
 
     draw(chart, f"errors_matrix_{side}", picked)
     table = partial(reports.matrix_table, title, reference, axis, cells)
-    return Export(table, lambda: chart, _described(card, selection.with_cell(side, None)))
+    return Exportable(table, lambda: chart, _described(card, selection.with_cell(side, None)))
 
 
-def _slices(card: Scorecard, slicer: Slicer, tried: Sequence[bool]) -> Export:
+def _slices(card: Scorecard, slicer: Slicer, tried: Sequence[bool]) -> Exportable:
     selection, agreement = _selection(), card.corpus.model_labelled
     wanted = st.session_state.get("errors.wanted_facet")
     facet = wanted if wanted in slicer.facets else slicer.facets[0]
@@ -142,7 +142,7 @@ def _slices(card: Scorecard, slicer: Slicer, tried: Sequence[bool]) -> Export:
         frame = pd.DataFrame(table.rows, columns=list(table.header))
         st.dataframe(frame, hide_index=True, width=680)
     others = _described(card, selection.with_slice(facet, None))
-    return Export(lambda: table, partial(chart, slices), others)
+    return Exportable(lambda: table, partial(chart, slices), others)
 
 
 def _outcome(card: Scorecard, slicer: Slicer) -> CaseOutcome | None:

@@ -12,7 +12,7 @@ from timeloom.core.charts.errors import Chart
 from timeloom.core.evaluation.tables import Table
 
 
-class Export(NamedTuple):
+class Exportable(NamedTuple):
     """Its parts are built only when asked for: a table of cases can have thousands of rows.
 
     ``selection`` names the choices that narrowed it, where there can be any.
@@ -23,7 +23,7 @@ class Export(NamedTuple):
     selection: str | None = None
 
 
-def show_exports(key: str, common: Mapping[str, str], views: Mapping[str, Export]) -> None:
+def show_exports(key: str, common: Mapping[str, str], views: Mapping[str, Exportable]) -> None:
     with st.popover("Export", icon=":material/download:", key=f"errors.export.{key}"):
         st.caption("Each file records the set, the systems and their settings.")
         for name, (table, chart, selection) in views.items():

@@ -13,7 +13,7 @@ from timeloom.core.evaluation.reports import date_table, headlines, score_table,
 from timeloom.core.evaluation.scorecard import Scorecard
 from timeloom.core.evaluation.tables import Table
 from timeloom.pages.errors.drawing import draw
-from timeloom.pages.errors.exports import Export, show_exports
+from timeloom.pages.errors.exports import Exportable, show_exports
 from timeloom.pages.widgets import messages
 
 _FEW_DOCUMENTS = 10
@@ -25,9 +25,9 @@ def show_overview(card: Scorecard, settings: Mapping[str, str]) -> None:
     names = [f"{letter}: {name}" for letter, name in zip("AB", card.names, strict=True)]
     chart = interval_chart(f"{title} and 95% intervals", names, headlines(card))
     table, dates = score_table(card), date_table(card)
-    views = {"Scores": Export(lambda: table, lambda: chart)}
+    views = {"Scores": Exportable(lambda: table, lambda: chart)}
     if dates:
-        views["Dates"] = Export(lambda: dates)
+        views["Dates"] = Exportable(lambda: dates)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader(title, anchor=False)
         show_exports("scores", settings, views)
