@@ -1,33 +1,56 @@
-"""Keep a person's mentions, links and event dates through a model's prediction."""
+"""Find a person's mentions, links and event dates, and keep them through a prediction."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
 import numpy as np
 
 from timeloom.core.candidates import in_text_order
-from timeloom.core.document import Document, Kind, Mention, Provenance, Relation
+from timeloom.core.document import Document, Kind, Mention, Provenance, Relation, TreeEdge
 from timeloom.core.metrics.labels import convert_label
 from timeloom.core.relations.algebra import VAGUE, LabelSet
 from timeloom.core.scores import Scores
 
+Item = Mention | Relation | TreeEdge
+
+
+def ends(item: Item) -> tuple[str, ...]:
+    """List the mentions that an item needs."""
+    if isinstance(item, Mention):
+        return (item.id,)
+    return (item.source, item.target) if isinstance(item, Relation) else (item.child, item.parent)
+
+
+def pins_of(document: Document, unmarked: Provenance = Provenance.MODEL) -> list[Item]:
+    """Find a person's items. One that names no provenance has that of ``unmarked``."""
+    items: list[Item] = [*document.mentions, *document.relations, *document.tree]
+    return [item for item in items if (item.provenance or unmarked) is Provenance.PERSON]
+
+
+def needed_by(items: Iterable[Item], document: Document) -> list[Mention]:
+    needed = {end for item in items for end in ends(item)}
+    return [mention for mention in document.mentions if mention.id in needed]
+
 
 def pinned_mentions(document: Document) -> list[Mention]:
     """Find the mentions that a person marked, dated or linked."""
-    ends = {end for link in _own(document) for end in (link.source, link.target)}
-    for edge in document.tree:
-        if edge.provenance is Provenance.PERSON:
-            ends |= {edge.child, edge.parent}
-    return [
-        mention
-        for mention in document.mentions
-        if mention.provenance is Provenance.PERSON
-        or mention.id in ends
-        or (mention.kind is Kind.EVENT and mention.value)
-    ]
+    dated = [event for event in document.events if event.value]
+    return needed_by([*pins_of(document), *dated], document)
+
+
+def fresh_ids(used: Collection[str]) -> dict[Kind, Iterator[str]]:
+    """Number each kind of mention on from the highest id in use."""
+
+    def numbered(letter: str) -> Iterator[str]:
+        found = (re.fullmatch(rf"{letter}([0-9]{{1,18}})", name) for name in used)
+        highest = max((int(match[1]) for match in found if match), default=0)
+        return (f"{letter}{number}" for number in count(highest + 1))
+
+    return {kind: numbered(kind[0]) for kind in Kind}
 
 
 def clear_of(pinned: Sequence[Mention], found: Sequence[Mention]) -> list[Mention]:
@@ -43,7 +66,7 @@ def merge_mentions(document: Document, found: Sequence[Mention]) -> Document:
     pinned = pinned_mentions(document)
     taken = {mention.id for mention in pinned}
     others = clear_of(pinned, found)
-    free = {kind: _free_ids(kind, taken | {item.id for item in others}) for kind in Kind}
+    free = fresh_ids(taken | {item.id for item in others})
     others = [replace(m, id=next(free[m.kind])) if m.id in taken else m for m in others]
     mentions = tuple(in_text_order([*pinned, *others]))
     return replace(document, mentions=mentions, relations=(), tree=())
@@ -51,8 +74,9 @@ def merge_mentions(document: Document, found: Sequence[Mention]) -> Document:
 
 def with_pins(scores: Scores, given: Document) -> Scores:
     """Put the person's links of ``given`` on its scores, where decoding holds them fixed."""
-    links, notes = _own(given), list(scores.document.notes)
-    tree = tuple(edge for edge in given.tree if edge.provenance is Provenance.PERSON)
+    pins, notes = pins_of(given), list(scores.document.notes)
+    links = [pin for pin in pins if isinstance(pin, Relation)]
+    tree = tuple(pin for pin in pins if isinstance(pin, TreeEdge))
     if not links and not tree:
         return scores
     if scores.pairs is not None:
@@ -69,17 +93,9 @@ def with_pins(scores: Scores, given: Document) -> Scores:
     return replace(scores, document=pinned)
 
 
-def _own(document: Document) -> list[Relation]:
-    return [link for link in document.relations if link.provenance is Provenance.PERSON]
-
-
 def _in_scheme(label: str, source: LabelSet, target: LabelSet) -> str | None:
     """The label of ``target`` that says the same or the nearest thing, if there is one."""
     if (label := label.upper()) in target.meanings:
         return label
     converted = convert_label(label, source, target) if label in source.meanings else VAGUE
     return None if converted == VAGUE else converted
-
-
-def _free_ids(kind: Kind, taken: set[str]) -> Iterator[str]:
-    return (name for number in count(1) if (name := f"{kind[0]}{number}") not in taken)

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from timeloom.core.annotation.draft import Decision, Draft, Item, Key, Part, ends, key_of
+from timeloom.core.annotation.draft import Decision, Draft, Key, Part, key_of
 from timeloom.core.annotation.event_dates import has_own_date, stored_date, without_date
 from timeloom.core.annotation.facts import DOCUMENT_DATE, Facts, value_text
 from timeloom.core.annotation.pair_states import PairStates
@@ -24,6 +24,7 @@ from timeloom.core.document import (
     TreeEdge,
 )
 from timeloom.core.metrics.alignment import align_mentions
+from timeloom.core.pins import Item, ends
 
 NOBODY = ""
 

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from itertools import count
 from typing import NamedTuple
 
 from timeloom.core.annotation.event_dates import has_own_date, with_suggested_date
@@ -21,12 +19,11 @@ from timeloom.core.document import (
     Mention,
     Provenance,
     Relation,
-    TreeEdge,
 )
 from timeloom.core.errors import TimeloomError
+from timeloom.core.pins import Item, ends, fresh_ids
 from timeloom.core.relations.algebra import CLINICAL, NEWS, TIMEML, LabelSet
 
-Item = Mention | Relation | TreeEdge
 TIME_TYPES = ("DATE", "TIME", "DURATION", "SET")
 
 
@@ -59,13 +56,6 @@ def key_of(item: Item) -> Key:
     if isinstance(item, Relation):
         return pair_key(item.source, item.target)
     return Key(Part.EDGE, item.child)
-
-
-def ends(item: Item) -> tuple[str, ...]:
-    """The mentions that an item needs."""
-    if isinstance(item, Mention):
-        return (item.id,)
-    return (item.source, item.target) if isinstance(item, Relation) else (item.child, item.parent)
 
 
 def keeping(document: Document, mentions: Iterable[Mention]) -> Document:
@@ -203,13 +193,7 @@ class Draft:
         """Ids that nothing on the draft has had."""
         used = [*self.suggestions.by_id]
         used += [end for decision in self.decisions.values() for end in ends(decision.item)]
-        return {Kind.EVENT: _numbered("e", used), Kind.TIME: _numbered("t", used)}
+        return fresh_ids(used)
 
 
 _NAMES = {DCT: "the document date", ROOT: "the root"}
-
-
-def _numbered(letter: str, used: list[str]) -> Iterator[str]:
-    found = (re.fullmatch(rf"{letter}([0-9]{{1,18}})", name) for name in used)
-    highest = max((int(match[1]) for match in found if match), default=0)
-    return (f"{letter}{number}" for number in count(highest + 1))

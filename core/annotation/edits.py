@@ -12,11 +12,9 @@ from timeloom.core.annotation.draft import (
     Changes,
     Decision,
     Draft,
-    Item,
     Key,
     Part,
     RefusedError,
-    ends,
     key_of,
 )
 from timeloom.core.annotation.event_dates import (
@@ -30,6 +28,7 @@ from timeloom.core.annotation.typed_values import typed_date, typed_value
 from timeloom.core.constraints.settings import DEFAULTS, Settings
 from timeloom.core.dating.event_date import EventDate, date_of
 from timeloom.core.document import DCT, ROOT, Kind, Mention, Provenance, Relation, TreeEdge
+from timeloom.core.pins import Item, ends
 from timeloom.core.relations.algebra import TREE
 from timeloom.core.times.calendar import value_seconds
 from timeloom.core.trees.grammar import DEPENDS_ON, allowed_labels

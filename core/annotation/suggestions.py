@@ -14,10 +14,8 @@ from timeloom.core.annotation.draft import (
     NEWS_SCHEME,
     Decision,
     Draft,
-    Item,
     Key,
     Scheme,
-    ends,
     keeping,
     key_of,
 )
@@ -32,7 +30,7 @@ from timeloom.core.bundle import Bundle
 from timeloom.core.candidates import in_text_order
 from timeloom.core.dating.event_date import DateBasis, date_of
 from timeloom.core.document import Document, Kind, Mention, Provenance, Relation, TreeEdge
-from timeloom.core.pins import clear_of
+from timeloom.core.pins import Item, clear_of, needed_by, pins_of
 from timeloom.core.relations.algebra import CLINICAL, MATRES, TREE
 from timeloom.core.scores import NodeScores, Scores
 
@@ -53,14 +51,10 @@ def import_draft(document: Document, *, unreviewed: bool = False) -> Draft:
     items: list[Item] = [*document.mentions, *document.relations, *document.tree]
     predicted = any(map(_predicted, items)) or _says_model_labelled(document)
     unmarked = Provenance.MODEL if predicted else Provenance.PERSON
-    own = [item for item in items if (item.provenance or unmarked) is Provenance.PERSON]
-    own = [] if unreviewed else own
-    needed = {end for item in own for end in ends(item)}
+    own = [] if unreviewed else pins_of(document, unmarked)
     decisions: dict[Key, Decision] = {}
     copies: Counter[Key] = Counter()
-    for item in [item for item in document.mentions if item.id in needed] + [
-        item for item in own if not isinstance(item, Mention)
-    ]:
+    for item in [*needed_by(own, document), *(pin for pin in own if not isinstance(pin, Mention))]:
         key = key_of(item)
         decided = without_suggested_date(item) if isinstance(item, Mention) else item
         decisions[key._replace(copy=copies[key])] = Decision(

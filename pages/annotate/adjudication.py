@@ -16,12 +16,12 @@ from timeloom.core.annotation.differences import (
     Opinions,
     reading,
 )
-from timeloom.core.annotation.draft import Item, ends
 from timeloom.core.annotation.facts import value_text
 from timeloom.core.annotation.store.project import Project, ProjectEntry
 from timeloom.core.document import DCT, ROOT, Kind, Mention, Provenance, Relation
 from timeloom.core.files.messages import counted
 from timeloom.core.metrics.alignment import Match
+from timeloom.core.pins import Item, ends
 from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from timeloom.core.annotation.draft import TIME_TYPES, Draft, Item, Key, Part
+from timeloom.core.annotation.draft import TIME_TYPES, Draft, Key, Part
 from timeloom.core.annotation.event_dates import date_text, stored_date
 from timeloom.core.annotation.facts import DOCUMENT_DATE, value_text
 from timeloom.core.annotation.pair_states import (
@@ -18,6 +18,7 @@ from timeloom.core.annotation.passages import holds, within
 from timeloom.core.annotation.review import Review
 from timeloom.core.dating.event_date import EventDate
 from timeloom.core.document import DCT, ROOT, Kind, Mention, Provenance, Relation, TreeEdge
+from timeloom.core.pins import Item
 from timeloom.core.relations.algebra import VAGUE
 from timeloom.core.text.sentences import Span
 

@@ -9,11 +9,12 @@ from contextlib import contextmanager
 from dataclasses import fields, replace
 from typing import Any
 
-from timeloom.core.annotation.draft import Decision, Item, Key, Part, Scheme, key_of
+from timeloom.core.annotation.draft import Decision, Key, Part, Scheme, key_of
 from timeloom.core.annotation.store.database import DamageError
 from timeloom.core.annotation.suggestions import FROM_MODEL
 from timeloom.core.document import Document, Kind, Mention, Provenance, Relation, TreeEdge
 from timeloom.core.errors import TimeloomError
+from timeloom.core.pins import Item
 from timeloom.core.relations.algebra import LABEL_SETS
 
 _SHAPES: dict[Part, Any] = {Part.MENTION: Mention, Part.LINK: Relation, Part.EDGE: TreeEdge}
