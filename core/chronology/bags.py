@@ -59,6 +59,13 @@ def nearest_rows(bags: Bags, wanted: int) -> tuple[Ints, Ints]:
     return shared.row[best].astype(np.intp), shared.col[best].astype(np.intp)
 
 
+def strongest(bags: Bags, count: int) -> Bags:
+    """Keep only each row's highest weights."""
+    listed = bags.tocoo()
+    best = best_of_each(listed.row.astype(np.intp), listed.data, count)
+    return Bags((listed.data[best], (listed.row[best], listed.col[best])), bags.shape)
+
+
 def best_of_each(rows: Ints, weights: NDArray[np.floating], count: int) -> Ints:
     """Give the places of each row's highest weights, by row."""
     order = np.lexsort((-weights, rows))

@@ -17,7 +17,7 @@ from timeloom.core.chronology.words import Vectors, WordTable
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.replacing import write_output
 
-FORMAT = "timeloom-merging/1"
+FORMAT = "timeloom-merging/2"
 SHIPPED = Path(__file__).parents[2] / "models" / "trained" / "merging"
 SETTINGS = "head.json"
 _WEIGHTS, _WORDS = "model.safetensors", "words.safetensors"
@@ -65,7 +65,7 @@ class MergingHead:
 
 
 def load_head(folder: str | os.PathLike[str] | None = None) -> MergingHead:
-    """Open a head that ``models.merging.training`` wrote, or else the shipped one."""
+    """Open a head that ``timeloom train merging`` wrote, or else the shipped one."""
     return _shipped() if folder is None else _read(Path(folder))
 
 

@@ -10,14 +10,15 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from timeloom.core.arrays import Ints
 from timeloom.core.chronology.bags import (
     Bags,
-    best_of_each,
     cells,
     nearest_rows,
     products,
+    strongest,
     unit_bags,
 )
 from timeloom.core.chronology.words import WORD, Vectors, WordTable, stem, unit_rows, word_set
@@ -26,6 +27,7 @@ from timeloom.core.document import Document
 # The head learns from news stories, so a longer text is read in passages of about their size.
 PASSAGE_WORDS = 500
 _STORY_PASSAGES = 5
+_WALK_BRANCHES = 12
 _WINDOW = 8
 _DECAY = 0.75
 _NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve"
@@ -128,6 +130,23 @@ class MentionTable:
         return unit_bags(self._window(1, self._weights))
 
     @cached_property
+    def side_vectors(self) -> tuple[Vectors, Vectors]:
+        """The meaning of the words before each mention and after it: its subject and its object."""
+        return unit_rows(self.left @ self.vectors), unit_rows(self.right @ self.vectors)
+
+    @cached_property
+    def phrase_vectors(self) -> Vectors:
+        return unit_rows(self.trigger_vectors + self.near_vectors)
+
+    @cached_property
+    def adjacent(self) -> Ints:
+        """The stems just before and just after each mention (mention, side), or -1 at an edge."""
+        places = np.column_stack([self._tokens.firsts - 1, self._tokens.ends])
+        found = places.clip(0, len(self._stem) - 1)
+        inside = (found == places) & (self._sentence[found] == self.sentence[:, None])
+        return np.where(inside, self._stem[found], -1)
+
+    @cached_property
     def near(self) -> Bags:
         return unit_bags(self._around(self._weights))
 
@@ -190,6 +209,14 @@ class MentionTable:
         return unit_bags(self.passages + self._neighbours @ self.passages)
 
     @cached_property
+    def walks(self) -> tuple[Bags, Bags]:
+        """Where one and two random steps between like passages lead. A story keeps a walk in."""
+        stay = 0.5 * sparse.eye_array(self.passages.shape[0], dtype=np.float32)
+        links = strongest(Bags(self._neighbours + self._neighbours.T + stay), _WALK_BRANCHES)
+        step = Bags(links / links.sum(axis=1)[:, None])
+        return unit_bags(step), unit_bags(strongest(Bags(step @ step), 3 * _WALK_BRANCHES))
+
+    @cached_property
     def currency(self) -> Vectors:
         """How many of the nearest passages use each mention's word, from 0 to 1."""
         users = self.passage_counts.sign()
@@ -200,8 +227,8 @@ class MentionTable:
     def _neighbours(self) -> Bags:
         rows, others = nearest_rows(self.passages, 2 * _STORY_PASSAGES)
         cosines = products(self.passages, rows, others)
-        best = best_of_each(rows, cosines, _STORY_PASSAGES)
-        return Bags((cosines[best], (rows[best], others[best])), (self.passages.shape[0],) * 2)
+        shape = (self.passages.shape[0],) * 2
+        return strongest(Bags((cosines, (rows, others)), shape), _STORY_PASSAGES)
 
     @cached_property
     def _weights(self) -> Vectors:

@@ -18,7 +18,7 @@ _Column = NDArray[Any]
 
 def pair_features(table: MentionTable, first: Ints, second: Ints) -> Vectors:
     """Give an array (pair, feature)."""
-    parts = _triggers, _surroundings, _passages
+    parts = _triggers, _arguments, _surroundings, _passages
     columns = [column for part in parts for column in part(table, first, second)]
     return np.column_stack(columns).astype(np.float32)
 
@@ -33,6 +33,20 @@ def _triggers(table: MentionTable, first: Ints, second: Ints) -> Iterator[_Colum
     yield from both(table.rarity[heads[0]], table.rarity[heads[1]])
     yield from both(table.speech[first], table.speech[second])
     yield from both(table.shapes[first], table.shapes[second])
+
+
+def _arguments(table: MentionTable, first: Ints, second: Ints) -> Iterator[_Column]:
+    yield (table.adjacent[first] == table.adjacent[second]) & (table.adjacent[first] >= 0)
+    left, right = table.side_vectors
+    for vectors in (left, right, table.phrase_vectors):
+        yield dots(vectors, first, second)
+    # A passive or a noun puts the object first: "killed ten", "ten died".
+    for ones, others in ((left, right), (table.near_vectors, table.trigger_vectors)):
+        yield from both(dots(ones, first, second, others), dots(ones, second, first, others))
+    yield from both(
+        products(table.left, first, second, table.right),
+        products(table.left, second, first, table.right),
+    )
 
 
 def _surroundings(table: MentionTable, first: Ints, second: Ints) -> Iterator[_Column]:
@@ -58,7 +72,8 @@ def _surroundings(table: MentionTable, first: Ints, second: Ints) -> Iterator[_C
 def _passages(table: MentionTable, first: Ints, second: Ints) -> Iterator[_Column]:
     passages = table.passage[first], table.passage[second]
     yield passages[0] == passages[1]
-    for bags in (table.passages, table.stories, table.passage_names, table.passage_numbers):
+    stories = table.passages, table.stories, *table.walks
+    for bags in (*stories, table.passage_names, table.passage_numbers):
         yield products(bags, *passages)
     yield from both(table.currency[first], table.currency[second])
     counts, heads = table.passage_counts, (table.head[first], table.head[second])
@@ -82,8 +97,10 @@ def _agreement(bags: Bags, first: Ints, second: Ints) -> Iterator[_Column]:
     yield filled[first] & filled[second]
 
 
-def dots(vectors: Vectors, first: Ints, second: Ints) -> _Column:
-    return np.asarray(np.einsum("ij,ij->i", vectors[first], vectors[second]))
+def dots(vectors: Vectors, first: Ints, second: Ints, others: Vectors | None = None) -> _Column:
+    """Give the dot product of each pair of rows. The second rows come from ``others``, if given."""
+    right = vectors if others is None else others
+    return np.asarray(np.einsum("ij,ij->i", vectors[first], right[second]))
 
 
 def _covered(bags: Bags, mentions: Ints, counts: Bags, passages: Ints) -> _Column:

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from pydantic import BaseModel, ConfigDict, Field
 from scipy.special import expit
 
@@ -18,14 +17,14 @@ from timeloom.core.chronology.pair_scores import PairScorer
 from timeloom.core.chronology.words import WordTable
 from timeloom.core.corpora.load import load_corpus
 from timeloom.core.document import Document
+from timeloom.core.errors import TimeloomError
 from timeloom.core.files.replacing import write_output
 from timeloom.core.metrics.clusters import BCubed, b_cubed
 from timeloom.models.backbone import backbone_folder
 from timeloom.models.merging.fitting import MergingPlan, TopicPairs, fit_networks
 from timeloom.models.merging.word_vectors import word_table
-from timeloom.models.recipe import checked, read_recipe
+from timeloom.models.recipe import Recipe, checked
 
-_RECIPE = Path(__file__).with_name("recipe.toml")
 _CARD = """\
 # The merging head
 
@@ -37,7 +36,7 @@ text and the mentions, so it serves every model. `model.safetensors` holds two p
 Trained on the {topics} training topics of `{corpus}` (ECB+: Cybulska and Vossen 2014, annotation
 CC BY 3.0). That is English web news, and the head has seen no other kind of text.
 
-    python -m timeloom.models.merging.training --out FOLDER --seed {seed}
+    timeloom train {name} --seed {seed} --out FOLDER
 
 ## Cross-validation
 
@@ -56,6 +55,14 @@ class ThresholdSearch(BaseModel):
     folds: int = Field(ge=2)
     thresholds: list[Annotated[float, Field(gt=0, lt=1)]] = Field(min_length=1)
     precision: float
+
+
+class MergingRecipe(BaseModel):
+    name: str
+    backbone: str
+    corpus: str
+    training: MergingPlan
+    selection: ThresholdSearch
 
 
 def train_head(
@@ -101,18 +108,14 @@ def _score_topic(
     return scores
 
 
-def main(
-    out: Annotated[Path, typer.Option(help="The head's folder.")],
-    recipe: Annotated[Path, typer.Option(help="A TOML file.")] = _RECIPE,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
-) -> None:
-    """Train the head that merges mentions of the same event."""
-    given = read_recipe(str(recipe))
-    plan = checked(MergingPlan, given.get("training"))
-    search = checked(ThresholdSearch, given.get("selection"))
-    documents = load_corpus(given["corpus"], "train").documents
-    words = word_table(backbone_folder(given["backbone"]), plan.dimensions)
-    head, scores = train_head(documents, words, plan, search, seed)
+def train(recipe: Recipe, out: Path, seed: int) -> None:
+    """Write a head and its card to a folder."""
+    given = checked(MergingRecipe, recipe)
+    documents = load_corpus(given.corpus, "train").documents
+    if not all(map(_is_clustered, documents)):
+        raise TimeloomError(f"{given.corpus} does not say which mentions name the same event.")
+    words = word_table(backbone_folder(given.backbone), given.training.dimensions)
+    head, scores = train_head(documents, words, given.training, given.selection, seed)
     head.save(out)
     rows = "\n".join(
         f"| {threshold} | {100 * it.precision:.1f} | {100 * it.recall:.1f} | {100 * it.f1:.1f} |"
@@ -120,17 +123,17 @@ def main(
     )
     card = _CARD.format(
         stems=len(words.stems),
-        backbone=given["backbone"],
+        backbone=given.backbone,
         topics=len({document.extra["topic"] for document in documents}),
-        corpus=given["corpus"],
+        corpus=given.corpus,
         seed=seed,
-        folds=search.folds,
+        name=given.name,
+        folds=given.selection.folds,
         threshold=head.threshold,
         rows=rows,
     )
     write_output(out / "README.md", card)
-    print(card)
 
 
-if __name__ == "__main__":
-    typer.run(main)
+def _is_clustered(document: Document) -> bool:
+    return "topic" in document.extra and all("cluster" in it.extra for it in document.events)

@@ -47,6 +47,14 @@ def command(
         corpus = str(default_project())
     if (start or fold) and plan.get("architecture") != "single-pass":
         raise TimeloomError("--from and --fold work with single-pass recipes only.")
+    if plan.get("architecture") == "merging":
+        if corpus or not out:
+            raise TimeloomError("A merging head is no bundle: give --out, and no --corpus.")
+        from timeloom.models.merging.training import train
+
+        train(plan, out, seed)
+        print(out)
+        return
     source = Path(corpus).stem if corpus else "own"
     out = out or _unused(
         home_folder() / "bundles", f"{start.name if start else plan['name']}-{source}"
