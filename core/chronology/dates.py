@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,6 +15,8 @@ Stretch = tuple[float, float]  # in seconds, end exclusive
 _TIERS = {DateBasis.PERSON: 2, DateBasis.STATED: 1}
 _UNRATED = 0.6
 _SURE_GUESS = 0.8
+_CREDIBLE = 0.6
+_SURE_VOTES = 0.75
 _MOST_VALUES = 30
 
 
@@ -53,7 +55,7 @@ def trust(date: EventDate) -> float:
 def settle_date(mentions: Sequence[SourceMention]) -> tuple[EventDate, tuple[OtherDate, ...]]:
     """Take a person's date, else a stated one, else an inferred one: that with most support.
 
-    A coarser date supports a finer one within it, so "May" and "12 May" agree on 12 May.
+    Then narrow it while the evidence allows, so that "May" and "12 May" agree on 12 May.
     """
     groups: dict[Stretch, list[SourceMention]] = defaultdict(list)
     for mention in mentions:
@@ -65,32 +67,42 @@ def settle_date(mentions: Sequence[SourceMention]) -> tuple[EventDate, tuple[Oth
         stretch: max((mention.date for mention in group), key=lambda it: (_tier(it), trust(it)))
         for stretch, group in groups.items()
     }
-    top = max(map(_tier, best.values()))
-    weights = {stretch: _weight(group, top) for stretch, group in groups.items()}
-    weighty = sorted(groups, key=lambda it: (-_tier(best[it]), -weights[it]))[:_MOST_VALUES]
-
-    def merit(stretch: Stretch) -> tuple[int, float, bool, float]:
-        support = sum(weights[other] for other in weighty if overlap(stretch, other))
-        # A year would always beat the days in it, so it gives way to them.
-        finer = [
-            other for other in weighty if _within(other, stretch) and _tier(best[other]) == top
-        ]
-        if finer and stretch[1] - stretch[0] > 86400 and not best[stretch].end:
-            support = 0
-        return (
-            _tier(best[stretch]),
-            round(support, 6),
-            bool(best[stretch].end),
-            stretch[0] - stretch[1],
+    votes = {stretch: _votes(group) for stretch, group in groups.items()}
+    weighty = sorted(groups, key=lambda it: (-_tier(best[it]), -sum(votes[it].values())))
+    weighty = weighty[:_MOST_VALUES]
+    support = {
+        stretch: _support(votes[other] for other in weighty if overlap(stretch, other))
+        for stretch in weighty
+    }
+    chosen, rivals = weighty[0], weighty
+    while rivals:
+        chosen = max(
+            rivals, key=lambda it: (_tier(best[it]), support[it], bool(best[it].end), it[1] - it[0])
         )
-
-    chosen = max(weighty, key=merit)
+        rivals = [
+            it
+            for it in weighty
+            if _within(it, chosen) and _narrows(best[it], best[chosen], votes[it])
+        ]
     others = [
         _other(best[stretch], groups[stretch])
         for stretch in sorted(groups)
         if _disagrees(stretch, best[stretch], chosen, best[chosen])
     ]
     return best[chosen], tuple(others)
+
+
+def _narrows(finer: EventDate, taken: EventDate, votes: Mapping[str, float]) -> bool:
+    """Say whether a date may replace the coarser one that holds it.
+
+    A range stays whole. Well supported guesses may find the day of a stated month, but no hour.
+    """
+    if taken.end:
+        return False
+    if _tier(finer) >= _tier(taken):
+        return True
+    guessed_day = len(taken.value or "") < len("2024-05-12") and sum(votes.values()) >= _SURE_VOTES
+    return guessed_day and taken.basis is not DateBasis.PERSON
 
 
 def _disagrees(stretch: Stretch, date: EventDate, chosen: Stretch, taken: EventDate) -> bool:
@@ -103,17 +115,23 @@ def _other(date: EventDate, mentions: Sequence[SourceMention]) -> OtherDate:
     return OtherDate(str(date.value), date.end, str(date.basis), tuple(mentions))
 
 
-def _weight(mentions: Sequence[SourceMention], top: int) -> float:
-    """Each document votes once, and evidence below the best tier only breaks ties."""
+def _votes(mentions: Iterable[SourceMention]) -> dict[str, float]:
+    """Give each document one vote, as strong as its best date."""
     votes: dict[str, float] = defaultdict(float)
     for mention in mentions:
-        weight = trust(mention.date) * (1 if _tier(mention.date) == top else 0.1)
-        votes[mention.document.id] = max(votes[mention.document.id], weight)
-    return sum(votes.values())
+        votes[mention.document.id] = max(votes[mention.document.id], trust(mention.date))
+    return votes
+
+
+def _support(agreeing: Iterable[Mapping[str, float]]) -> float:
+    """Add up the votes for dates that agree, still counting each document once."""
+    return round(sum(dict(sorted(it for votes in agreeing for it in votes.items())).values()), 6)
 
 
 def _tier(date: EventDate) -> int:
-    return _TIERS.get(date.basis or DateBasis.INFERRED, 0)
+    """Rank the evidence. A date that stands in the clause but is doubtful ranks as a guess."""
+    doubtful = date.confidence is not None and date.confidence < _CREDIBLE
+    return 0 if doubtful else _TIERS.get(date.basis or DateBasis.INFERRED, 0)
 
 
 def _within(inner: Stretch, outer: Stretch) -> bool:

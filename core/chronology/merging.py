@@ -24,7 +24,10 @@ from timeloom.core.times.calendar import value_seconds
 # Two sources may put one event this far apart, in seconds, and still mean the same.
 _SLIP = 10 * 86400
 # Taken off the log-odds of two fully trusted dates that conflict by a slip, and by more.
-_NEAR_PENALTY, _FAR_PENALTY = 0.5, 6.0
+_NEAR_PENALTY, _FAR_PENALTY = 2.0, 6.0
+# Two stated dates cost less, since the entry shows both. A guess would be overruled unseen.
+_DISPUTE_PENALTY = 0.5
+_SURE = 0.4  # the trust from which a guess tells two events of one text apart
 # The head has seen no long text, where the same word on another page is seldom the same event.
 _DISTANCE_PENALTY = 1.5
 # A story names about this many days. In a text that names more, two mentions are less often one
@@ -62,6 +65,7 @@ class _Facts:
         dated = self._end > self._start
         self._trust = np.array([trust(mention.date) for mention in mentions]) * dated
         self._firm = np.array([is_firm(mention.date) for mention in mentions]) & dated
+        self._sure = self._trust >= _SURE
         self._document, self._passage = table.document, table.passage
         documents = {id(it.document): it.document for it in mentions}
         breadths = {key: _breadth(document) for key, document in documents.items()}
@@ -77,7 +81,8 @@ class _Facts:
 
     def penalties(self, first: Ints, second: Ints) -> Floats:
         gaps, together = self._gaps(first, second), self._document[first] == self._document[second]
-        conflict = np.where(together | (gaps > _SLIP), _FAR_PENALTY, _NEAR_PENALTY) * (gaps >= 0)
+        near = np.where(self._firm[first] & self._firm[second], _DISPUTE_PENALTY, _NEAR_PENALTY)
+        conflict = np.where(together | (gaps > _SLIP), _FAR_PENALTY, near) * (gaps >= 0)
         trusted = self._trust[first] * self._trust[second]
         agreement = trusted * np.where(together, 0.5 * (gaps < 0), gaps <= _SLIP)
         penalties = conflict * trusted
@@ -88,22 +93,20 @@ class _Facts:
         return np.where(self._kind[first] == self._kind[second], penalties, np.inf)
 
     def allowed(self, one: Cluster, other: Cluster) -> bool:
-        """Forbid a merge if both have stated dates, and no two of those can be the same event's."""
+        """Forbid a merge if one text dates the two apart, or no two stated dates are near."""
         if self._kind[one[0]] != self._kind[other[0]]:
             return False
-        first, second = self._stated(one), self._stated(other)
-        if not (len(first) and len(second)):
-            return True
-        gaps = self._gaps(first[:, None], second)
-        together = self._document[first[:, None]] == self._document[second]
-        # One text that gives two dates means two events.
-        if together.any() and (gaps[together] >= 0).all():
-            return False
-        return bool((gaps <= _SLIP).any())
-
-    def _stated(self, cluster: Cluster) -> Ints:
-        some = np.array(cluster[: 10 * _COMPARED_DATES])
-        return np.asarray(some[self._firm[some]][:_COMPARED_DATES])
+        ones, others = (np.array(it[: 10 * _COMPARED_DATES]) for it in (one, other))
+        for chosen in (self._firm, self._sure):
+            first, second = (it[chosen[it]][:_COMPARED_DATES] for it in (ones, others))
+            if len(first) and len(second):
+                gaps = self._gaps(first[:, None], second)
+                together = self._document[first[:, None]] == self._document[second]
+                if together.any() and (gaps[together] >= 0).all():
+                    return False
+                if chosen is self._firm and (gaps > _SLIP).all():
+                    return False
+        return True
 
     def _gaps(self, first: Ints, second: Ints) -> Floats:
         """The seconds between two dates, negative where they overlap."""
