@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from timeloom.core.chronology.dates import is_firm, overlap, settle_date, stretch_of
 from timeloom.core.chronology.decisions import EntryDecision, MentionGroup, apply_decisions
-from timeloom.core.chronology.entries import Chronology, Entry
+from timeloom.core.chronology.entries import Chronology, ChronologyEntry
 from timeloom.core.chronology.head import MergingHead, load_head
 from timeloom.core.chronology.importance import as_share, event_weight, name_weights, telling_order
 from timeloom.core.chronology.merging import merge_mentions
@@ -50,12 +50,12 @@ def merge_documents(
     return MergedMentions(named, tuple(tuple(mentions[n] for n in it) for it in clusters))
 
 
-def _ranked(groups: Sequence[MentionGroup]) -> Iterator[Entry]:
+def _ranked(groups: Sequence[MentionGroup]) -> Iterator[ChronologyEntry]:
     """Make the entries, the weightiest first, marking down those that say little that is new."""
     names = name_weights(mention for group in groups for mention in group.mentions)
     drafts = [_draft(str(number), group, names) for number, group in enumerate(groups)]
     sentences: Counter[tuple[str, int]] = Counter()
-    lines: dict[str, list[Entry]] = defaultdict(list)
+    lines: dict[str, list[ChronologyEntry]] = defaultdict(list)
     days: dict[str, list[set[str]]] = defaultdict(list)
     for entry in sorted(drafts, key=lambda entry: -entry.importance):
         if len(entry.mentions) > 1:
@@ -78,21 +78,21 @@ def _ranked(groups: Sequence[MentionGroup]) -> Iterator[Entry]:
         yield replace(entry, importance=importance, repeats=twin.id if twin else None)
 
 
-def _draft(name: str, group: MentionGroup, names: Mapping[str, float]) -> Entry:
+def _draft(name: str, group: MentionGroup, names: Mapping[str, float]) -> ChronologyEntry:
     """An entry whose importance is still a raw weight."""
     date, others = settle_date(group.mentions)
     if group.date is not None:
         fixed = [replace(group.mentions[0], date=group.date)] if group.date.value else []
         date, others = group.date, settle_date([*fixed, *group.mentions])[1] if fixed else ()
     weight = event_weight(group.mentions, date, bool(others), names)
-    return Entry(name, date, weight, group.mentions[0], tuple(group.mentions), others)
+    return ChronologyEntry(name, date, weight, group.mentions[0], tuple(group.mentions), others)
 
 
 def _sentence(mention: SourceMention) -> tuple[str, int]:
     return mention.document.id, mention.clause.sentence
 
 
-def _covers(shown: Entry, entry: Entry) -> bool:
+def _covers(shown: ChronologyEntry, entry: ChronologyEntry) -> bool:
     """Whether a reader who sees one line loses no source and no stated date of the other."""
     if entry.other_dates or not set(entry.documents) <= set(shown.documents):
         return False
@@ -102,10 +102,12 @@ def _covers(shown: Entry, entry: Entry) -> bool:
     return not ours or bool(theirs and overlap(ours, theirs))
 
 
-def _in_order(entries: Iterable[Entry], places: dict[str, int], prefix: str) -> tuple[Entry, ...]:
+def _in_order(
+    entries: Iterable[ChronologyEntry], places: dict[str, int], prefix: str
+) -> tuple[ChronologyEntry, ...]:
     """Sort by date. Within one date, follow each source's own timeline."""
 
-    def key(entry: Entry) -> tuple[bool, float, float, int, int]:
+    def key(entry: ChronologyEntry) -> tuple[bool, float, float, int, int]:
         start, end = stretch_of(entry.dating) or (0.0, 0.0)
         first = min((places[it.document.id], it.step) for it in entry.mentions)
         return entry.date is None, start, -end, *first

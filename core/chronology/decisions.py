@@ -18,7 +18,7 @@ from timeloom.core.times.resolve import resolve_times
 _LONGEST_DATE = 100
 
 
-class Verdict(StrEnum):
+class DecisionKind(StrEnum):
     DATE = "date"
     MERGE = "merge"
     SPLIT = "split"  # the mentions leave their entry, and form one of their own
@@ -30,7 +30,7 @@ class Verdict(StrEnum):
 class EntryDecision:
     """Concerns the entries that hold ``mentions``. ``date`` is a value, ``start..end`` or empty."""
 
-    verdict: Verdict
+    kind: DecisionKind
     mentions: tuple[MentionKey, ...]
     date: str = ""
 
@@ -50,20 +50,20 @@ def apply_decisions(
     owner = {mention.key: group for group in groups for mention in group.mentions}
     for decision in decisions:
         concerned = list(dict.fromkeys(owner[key] for key in decision.mentions if key in owner))
-        if decision.verdict in (Verdict.MERGE, Verdict.SPLIT):
+        if decision.kind in (DecisionKind.MERGE, DecisionKind.SPLIT):
             groups.append(made := MentionGroup())
-            whole, named = decision.verdict is Verdict.MERGE, set(decision.mentions)
+            whole, named = decision.kind is DecisionKind.MERGE, set(decision.mentions)
             for group in concerned:
                 made.mentions += [it for it in group.mentions if whole or it.key in named]
                 group.mentions = [it for it in group.mentions if not (whole or it.key in named)]
                 made.date = made.date or (group.date if whole else None)
             owner |= {mention.key: made for mention in made.mentions}
         for group in concerned:
-            if decision.verdict is Verdict.DATE:
+            if decision.kind is DecisionKind.DATE:
                 start, _, end = decision.date.partition("..")
                 group.date = EventDate(start or None, end or None, DateBasis.PERSON, None, 1.0)
-            elif decision.verdict in (Verdict.LEAVE_OUT, Verdict.PUT_BACK):
-                group.left_out = decision.verdict is Verdict.LEAVE_OUT
+            elif decision.kind in (DecisionKind.LEAVE_OUT, DecisionKind.PUT_BACK):
+                group.left_out = decision.kind is DecisionKind.LEAVE_OUT
     return [group for group in groups if group.mentions]
 
 

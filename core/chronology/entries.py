@@ -23,7 +23,7 @@ _STATUSES = {"negated": "is negated", "hypothetical": "is hypothetical"}
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Entry:
+class ChronologyEntry:
     """One event, with every mention of it. ``told_by`` is the one whose clause is the summary.
 
     ``repeats`` names a more important entry that has the same summary and covers this one's date.
@@ -124,13 +124,13 @@ class Chronology:
     """Entries in order of time, undated ones last. ``left_out`` has those a person set aside."""
 
     documents: tuple[Document, ...]
-    entries: tuple[Entry, ...]
-    left_out: tuple[Entry, ...] = ()
+    entries: tuple[ChronologyEntry, ...]
+    left_out: tuple[ChronologyEntry, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Chronology: {self.description}>"
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[ChronologyEntry]:
         return iter(self.entries)
 
     def __len__(self) -> int:
@@ -160,7 +160,7 @@ class Chronology:
         """Keep the entries whose source sentences hold all of these words, in any case."""
         wanted = plain(words).casefold().split()
 
-        def matches(entry: Entry) -> bool:
+        def matches(entry: ChronologyEntry) -> bool:
             sentences = ("".join(mention.quotation()) for mention in entry.mentions)
             text = plain(" ".join([entry.summary, *sentences])).casefold()
             return all(word in text for word in wanted)
@@ -185,7 +185,7 @@ class Chronology:
         wanted = {documents} if isinstance(documents, str) else set(documents)
         return self._with(entry for entry in self if not wanted.isdisjoint(entry.documents))
 
-    def where(self, keep: Callable[[Entry], object]) -> Chronology:
+    def where(self, keep: Callable[[ChronologyEntry], object]) -> Chronology:
         return self._with(filter(keep, self))
 
     def to_dict(self) -> dict[str, Any]:
@@ -202,7 +202,7 @@ class Chronology:
 
         return export_format(format).write(self)
 
-    def _with(self, entries: Iterable[Entry]) -> Chronology:
+    def _with(self, entries: Iterable[ChronologyEntry]) -> Chronology:
         kept = set(entries)
         return replace(self, entries=tuple(entry for entry in self if entry in kept))
 

@@ -12,7 +12,7 @@ from timeloom.core.annotation.store.export import export_draft
 from timeloom.core.annotation.store.gold import agreed_draft
 from timeloom.core.annotation.store.project import Project, default_annotator
 from timeloom.core.annotation.suggestions import import_draft, suggest_again
-from timeloom.core.chronology.decisions import EntryDecision, Verdict
+from timeloom.core.chronology.decisions import DecisionKind, EntryDecision
 from timeloom.core.chronology.sources import MentionKey, unique_names
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
@@ -75,10 +75,10 @@ class ChronologyStore:
                     mentions[decision].append(MentionKey(names[document], start))
             query = "SELECT number, verdict, date FROM entry_decisions ORDER BY number"
             rows = [row for row in connection.execute(query) if row[0] in mentions]
-            if any(verdict not in list(Verdict) for _, verdict, _ in rows):
+            if any(verdict not in list(DecisionKind) for _, verdict, _ in rows):
                 raise DamageError("a decision on the chronology is of no known kind")
         return {
-            number: EntryDecision(Verdict(verdict), tuple(mentions[number]), date)
+            number: EntryDecision(DecisionKind(verdict), tuple(mentions[number]), date)
             for number, verdict, date in rows
         }
 
@@ -91,7 +91,7 @@ class ChronologyStore:
                     raise TimeloomError("A source of this entry is no longer in the project.")
                 made = connection.execute(
                     "INSERT INTO entry_decisions (verdict, date) VALUES (?, ?)",
-                    (decision.verdict.value, decision.date),
+                    (decision.kind.value, decision.date),
                 ).lastrowid
                 rows = [(made, *place) for place in places]
                 connection.executemany("INSERT INTO entry_mentions VALUES (?, ?, ?)", rows)

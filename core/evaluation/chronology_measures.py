@@ -7,8 +7,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from timeloom.core.chronology.build import merge_documents
-from timeloom.core.chronology.entries import Chronology
-from timeloom.core.chronology.entries import Entry as ChronologyEntry
+from timeloom.core.chronology.entries import Chronology, ChronologyEntry
 from timeloom.core.chronology.words import stem
 from timeloom.core.corpora.corpus import Layer
 from timeloom.core.evaluation.measures import Entry, Form, Measure, Section

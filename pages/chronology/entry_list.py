@@ -12,7 +12,7 @@ import streamlit as st
 from pyvis.network import Network
 
 from timeloom.core.chronology.dates import is_firm, stretch_of
-from timeloom.core.chronology.entries import Entry
+from timeloom.core.chronology.entries import ChronologyEntry
 from timeloom.core.chronology.sources import SourceMention
 from timeloom.core.render.palette import THEMES
 from timeloom.core.timeline.date_words import basis_words
@@ -26,13 +26,13 @@ _LIBRARY = Path(pyvis.__file__).parent / "lib" / "vis-9.1.2" / "vis-network.min.
 _UNIX_EPOCH = 62_135_596_800  # in seconds from 0001-01-01
 
 
-def entry_name(entry: Entry) -> str:
+def entry_name(entry: ChronologyEntry) -> str:
     """Name an entry by its first mention, since a decision renumbers the entries."""
     first = entry.mentions[0]
     return ascii([first.document.id, first.event.id])
 
 
-def paged(entries: Sequence[Entry], key: str) -> Sequence[Entry]:
+def paged(entries: Sequence[ChronologyEntry], key: str) -> Sequence[ChronologyEntry]:
     """Give the entries, or the stretch of them that the visitor chose if there are very many."""
     if len(entries) <= PAGE:
         return entries
@@ -47,7 +47,7 @@ def paged(entries: Sequence[Entry], key: str) -> Sequence[Entry]:
 
 
 def show_entries(
-    entries: Sequence[Entry], key: str, on_action: Callable[[Action], None], *, mode: str
+    entries: Sequence[ChronologyEntry], key: str, on_action: Callable[[Action], None], *, mode: str
 ) -> None:
     """Draw the list. In the modes "edit" and "left_out" it has a timeline and buttons.
 
@@ -78,7 +78,7 @@ def show_entries(
     component(key=key, data=data, on_action_change=report)
 
 
-def entry_network(entries: Sequence[Entry]) -> Network:
+def entry_network(entries: Sequence[ChronologyEntry]) -> Network:
     """Make a node of each dated entry, from ``start`` to ``end`` in Unix milliseconds."""
     network = Network()
     for entry in entries:
@@ -97,7 +97,7 @@ def entry_network(entries: Sequence[Entry]) -> Network:
     return network
 
 
-def _row(entry: Entry) -> dict[str, Any]:
+def _row(entry: ChronologyEntry) -> dict[str, Any]:
     return {
         "name": entry_name(entry),
         "event": entry.told_by.event.id,

@@ -8,10 +8,10 @@ from typing import Any
 import streamlit as st
 
 from timeloom.core.chronology.dates import is_firm
-from timeloom.core.chronology.entries import Chronology, Entry
+from timeloom.core.chronology.entries import Chronology, ChronologyEntry
 from timeloom.pages.state import session
 
-_CERTAINTIES: Mapping[str, Callable[[Entry], object]] = {
+_CERTAINTIES: Mapping[str, Callable[[ChronologyEntry], object]] = {
     "Any date": lambda entry: True,
     "Dated": lambda entry: entry.date,
     "Stated dates": lambda entry: is_firm(entry.dating),

@@ -9,7 +9,7 @@ from pathlib import Path
 import streamlit as st
 
 from timeloom.core.chronology.build import merge_documents
-from timeloom.core.chronology.decisions import EntryDecision, Verdict, typed_date
+from timeloom.core.chronology.decisions import DecisionKind, EntryDecision, typed_date
 from timeloom.core.chronology.entries import Chronology
 from timeloom.core.chronology.sources import MentionKey
 from timeloom.core.document import Document
@@ -100,7 +100,7 @@ def _needs_date(document: Document) -> bool:
 def _decide(collection: Collection, action: Action) -> None:
     date = typed_date(action.get("date", ""), session.current_settings().day_first or None)
     mentions = tuple(MentionKey(*key) for key in action["mentions"])
-    collection.decide(EntryDecision(Verdict(action["verdict"]), mentions, date))
+    collection.decide(EntryDecision(DecisionKind(action["verdict"]), mentions, date))
 
 
 def _guarded(desk: Desk, change: Callable[[], None]) -> None:

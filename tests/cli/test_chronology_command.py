@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.core.chronology.marked_stories import dam_stories
-from timeloom.core.chronology.decisions import EntryDecision, Verdict
+from timeloom.core.chronology.decisions import DecisionKind, EntryDecision
 from timeloom.core.chronology.sample import FOLDER
 from timeloom.core.chronology.sources import MentionKey
 from timeloom.core.chronology.store import ChronologyStore
@@ -40,7 +40,9 @@ def test_a_format_says_what_it_leaves_out(run_cli, extracted):
 
 def test_a_project_brings_its_decisions(run_cli, extracted):
     stories, path = dam_stories(), extracted / "dam.sqlite"
-    decision = EntryDecision(Verdict.DATE, (MentionKey("a", stories[0].events[0].start),), "1900")
+    decision = EntryDecision(
+        DecisionKind.DATE, (MentionKey("a", stories[0].events[0].start),), "1900"
+    )
     ChronologyStore(path, create=True).add(stories, [decision])
     first = json.loads(run_cli("chronology", path).out)["entries"][0]
     assert (first["date"], first["date_basis"], first["event"]) == ("1900", "person", "burst")
@@ -52,3 +54,9 @@ def test_the_top_entries_retell_the_sample(run_cli):
     assert told >= {("2023-03-14", "collap"), ("2023-06-06", "arrest"), ("2024-02-22", "senten")}
     leading = max(entries, key=lambda entry: entry["importance"])
     assert len({mention["document"] for mention in leading["mentions"]}) == 7
+
+
+def test_a_merging_head_needs_a_folder_of_its_own(run_cli):
+    result = run_cli("train", "merging")
+    assert result.code
+    assert "give --out" in result.err

@@ -6,7 +6,7 @@ import datetime
 import hashlib
 import re
 
-from timeloom.core.chronology.entries import Chronology, Entry
+from timeloom.core.chronology.entries import Chronology, ChronologyEntry
 from timeloom.core.times.calendar import value_bounds
 
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f\ud800-\udfff]")
@@ -37,7 +37,7 @@ def write_calendar(chronology: Chronology) -> str:
     return str(calendar.to_ical(), "utf-8")
 
 
-def calendar_period(entry: Entry) -> tuple[_Moment, _Moment] | None:
+def calendar_period(entry: ChronologyEntry) -> tuple[_Moment, _Moment] | None:
     """Give the start and the exclusive end: whole days, unless the date has a time of day."""
     if not (first := value_bounds(entry.date)):
         return None
@@ -47,7 +47,7 @@ def calendar_period(entry: Entry) -> tuple[_Moment, _Moment] | None:
     return start.date(), (end - datetime.timedelta(seconds=1)).date() + datetime.timedelta(days=1)
 
 
-def _identity(entry: Entry) -> str:
+def _identity(entry: ChronologyEntry) -> str:
     """The same on a second export, so that a calendar updates the event and does not double it."""
     first = entry.mentions[0]
     named = ascii([first.key, first.event.id, first.quotation()])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import groupby
 
-from timeloom.core.chronology.entries import Chronology, Entry
+from timeloom.core.chronology.entries import Chronology, ChronologyEntry
 
 # Also what would open a block at the start of an item, or become a link by itself.
 _MARKUP = re.compile(
@@ -21,7 +21,7 @@ def write_markdown(chronology: Chronology) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _item(entry: Entry) -> str:
+def _item(entry: ChronologyEntry) -> str:
     notes = [
         *entry.notes(),
         f"source{'s' * (len(entry.documents) > 1)}: {', '.join(entry.documents)}",

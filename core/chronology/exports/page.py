@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from string import Template
 
-from timeloom.core.chronology.entries import Chronology, Entry
+from timeloom.core.chronology.entries import Chronology, ChronologyEntry
 from timeloom.core.chronology.sources import SourceMention
 from timeloom.core.document import Document, Mention
 from timeloom.core.render.svg import literal
@@ -38,7 +38,7 @@ def write_page(chronology: Chronology) -> str:
     )
 
 
-def _entry(entry: Entry, numbers: Mapping[str, int]) -> str:
+def _entry(entry: ChronologyEntry, numbers: Mapping[str, int]) -> str:
     before, own, after = map(literal, entry.summary_parts())
     sources = "".join(_source(mention, numbers[mention.document.id]) for mention in entry.mentions)
     notes = literal("; ".join([*entry.notes(), ", ".join(entry.documents)]))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from timeloom.core.chronology.entries import Chronology, Entry
+from timeloom.core.chronology.entries import Chronology, ChronologyEntry
 from timeloom.core.render.svg import literal
 from timeloom.core.times.calendar import BC_SHIFT, Grain, dated_period, value_seconds
 
@@ -25,7 +25,7 @@ def write_timelinejs(chronology: Chronology) -> str:
     return json.dumps({"title": title, "events": events}, ensure_ascii=False, indent=1) + "\n"
 
 
-def _slide(entry: Entry, date: str) -> dict[str, Any]:
+def _slide(entry: ChronologyEntry, date: str) -> dict[str, Any]:
     notes = "; ".join([*entry.notes(), f"sources: {', '.join(entry.documents)}"])
     return {
         "unique_id": entry.id,

@@ -7,7 +7,7 @@ from tests.core.chronology.marked_stories import dam_stories, entry_of, story
 from timeloom.core.annotation.store.export import export_documents
 from timeloom.core.annotation.store.project import Project
 from timeloom.core.chronology.build import merge_documents
-from timeloom.core.chronology.decisions import EntryDecision, Verdict, typed_date
+from timeloom.core.chronology.decisions import DecisionKind, EntryDecision, typed_date
 from timeloom.core.chronology.sources import MentionKey
 from timeloom.core.chronology.store import ChronologyStore
 from timeloom.core.errors import TimeloomError
@@ -26,29 +26,29 @@ def on(merged, verdict, *words, date=""):
 
 
 def test_a_fixed_date_moves_the_entry_and_keeps_what_the_sources_say(merged):
-    found = merged.chronology([on(merged, Verdict.DATE, "burst", date="1950..1952")])
+    found = merged.chronology([on(merged, DecisionKind.DATE, "burst", date="1950..1952")])
     first = found.entries[0]
     assert (first.date, first.date_end, first.date_basis) == ("1950", "1952", "person")
     assert [other.date for other in first.other_dates] == ["2024-05-12"]
-    assert merged.chronology([on(merged, Verdict.DATE, "built")]).entries[-1].date is None
+    assert merged.chronology([on(merged, DecisionKind.DATE, "built")]).entries[-1].date is None
 
 
 def test_merging_splitting_and_leaving_out(merged):
-    found = merged.chronology([on(merged, Verdict.MERGE, "burst", "destroyed")])
+    found = merged.chronology([on(merged, DecisionKind.MERGE, "burst", "destroyed")])
     assert len(entry_of(found, "burst").mentions) == 4
-    found = merged.chronology([on(merged, Verdict.SPLIT, "destroyed")])
+    found = merged.chronology([on(merged, DecisionKind.SPLIT, "destroyed")])
     assert [(it.date, it.documents) for it in found.search("houses")] == [
         ("2024-05-12", ["b"]),
         (None, ["a"]),
     ]
-    leave = on(merged, Verdict.LEAVE_OUT, "burst")
+    leave = on(merged, DecisionKind.LEAVE_OUT, "burst")
     found = merged.chronology([leave])
     assert (len(found), [it.told_by.event.text for it in found.left_out]) == (3, ["burst"])
-    assert len(merged.chronology([leave, on(merged, Verdict.PUT_BACK, "burst")])) == 4
+    assert len(merged.chronology([leave, on(merged, DecisionKind.PUT_BACK, "burst")])) == 4
 
 
 def test_a_decision_on_a_mention_that_is_gone_changes_nothing(merged):
-    gone = [EntryDecision(verdict, (MentionKey("a", 1),)) for verdict in Verdict]
+    gone = [EntryDecision(verdict, (MentionKey("a", 1),)) for verdict in DecisionKind]
     assert merged.chronology(gone).to_dict() == merged.chronology().to_dict()
 
 
@@ -97,8 +97,8 @@ def test_a_line_is_shown_once_unless_it_states_two_dates():
 def test_a_project_keeps_decisions_and_forgets_those_of_a_deleted_document(merged, tmp_path):
     path = tmp_path / "dam.sqlite"
     made = [
-        on(merged, Verdict.DATE, "built", date="1962"),
-        on(merged, Verdict.LEAVE_OUT, "arrested"),
+        on(merged, DecisionKind.DATE, "built", date="1962"),
+        on(merged, DecisionKind.LEAVE_OUT, "arrested"),
     ]
     ChronologyStore(path, create=True).add(merged.documents, made[:1])
     ChronologyStore(path).decide(made[1])
@@ -119,7 +119,7 @@ def test_a_project_of_version_1_gains_decisions_and_loses_nothing(tmp_path):
     store = ChronologyStore(path)
     entry = merge_documents(store.documents()).chronology(store.decisions()).entries[0]
     assert path.read_bytes() == RELEASED.read_bytes()
-    decision = EntryDecision(Verdict.DATE, (entry.mentions[0].key,), "1066")
+    decision = EntryDecision(DecisionKind.DATE, (entry.mentions[0].key,), "1066")
     store.decide(decision)
     assert ChronologyStore(path).decisions() == [decision]
     assert [document.to_dict() for document in export_documents(Project(path))] == before
