@@ -20,12 +20,16 @@ _PROCEDURE = (
     rf"{_OPERATION}|(?:valve|hip|knee|joint) replacement|(?:hernia|valve|aneurysm) repair|bypass"
     r"|grafting|fixation|ca?esarean(?: section| delivery)?|[Cc]-section|amputation|excision"
     r"|wash-?out|re(?:plant|construct)\w*ion|laparotomy|fusion|debridement|decompression"
+    r"|implant(?:ation)?|ablation"
 )
 # Operations as a ward's notes name them, with no verb.
 _TERSE = (
-    r"[Ll]ap(?:aroscopic)? \w+|[Ee]x[- ]?lap|ORIF|CABG|T[HK][AR]|[AM]VR|(?:to|in) (?:the )?(?:OR"
-    r"|theatre)|(?:taken|flown)(?: \w+)? for an emergency \w+|taken (?:emergently|urgently) for"
-    r"|to the operating (?:room|theatre)"
+    r"(?:[Ll]ap(?:aroscopic)? \w+|[Ee]x[- ]?lap|ORIF|CABG|T[HK][AR]|T?[AM]VR|TAVI|RYGB|TUR(?:P|BT)"
+    r"|TAH|T?EVAR|ACDF|LSCS|[AB]KA)(?! \(?(?:19|20)\d\d\b(?!-))"
+    r"|(?:taken|flown)(?: \w+)? for an emergency \w+|taken (?:emergently|urgently) for"
+    # A return to theatre does not start the count again.
+    r"|(?<!back )(?<!eturned )(?:[Tt]o|in|[Bb]ack from) (?:the )?(?:OR|theatre"
+    r"|operating (?:room|theatre))"
 )
 # For each anchor: the nouns that count from it, and the wording that tells of it happening.
 _ANCHORS = {
@@ -37,7 +41,8 @@ _ANCHORS = {
     "surgery": (
         rf"{_OPERATION}|procedure|op|operative(?:ly)?",
         rf"underwent(?: [\w-]{{1,30}}){{0,4}}? (?:{_PROCEDURE}|replacement|repair)"
-        rf"|(?i:{_PROCEDURE})(?= was (?:performed|undertaken|done)| took place| on \w+ ?\d| \d\d?/)"
+        rf"|(?i:{_PROCEDURE})(?= was (?:performed|undertaken|done|carried out)| took place"
+        r"| on (?:the )?\w* ?\d| \d\d?/| (?:today|tomorrow|yesterday|this morning))"
         rf"|(?<=had )(?:an? |her |his )?(?:\w+ ){{0,2}}(?:{_PROCEDURE})(?= on| with| th)|{_TERSE}",
     ),
     "discharge": (r"discharge|being discharged", r"discharged"),

@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 
 from timeloom.core.text.sentences import Span
+from timeloom.core.times.numbers import any_of
 
+_HOURS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
 _YEAR = re.compile(
     r"\b(?P<cue>(?i:in|until|since|by|from|between)|of|to|and|c\.|circa) (?P<year>[1-9]\d\d?)"
     r"(?=[,.;:)](?!\d)| ?- ?\d{2,3}\b| (?:and|to|he|she|they|it|the|an?|his|her|when|was|were|had"
@@ -21,7 +23,8 @@ _SURE_CUES = ("in", "until", "since")
 _NTH = r"(?:the )?(?:[12]?\d|3[01])(?:st|nd|rd|th)"
 _DAY_ENDS = (
     r"(?=[,.;]| (?:and|at|he|she|they|the|we|I|to|with|but|after|when|an?|his|her|its?|their|by"
-    r"|for|in|that|whether|was|were|had|found|due|because|[012]\d:?[0-5]\d)\b)"
+    r"|for|in|that|whether|was|were|is|are|has|have|had|will|or|so|as|if|which|before|from|via"
+    r"|found|due|because|[012]\d:?[0-5]\d)\b)"
 )
 _DAYS = re.compile(
     r"\b(?:[Oo]n|[Bb]y|[Uu]ntil|[Ss]ince|[Ff]rom(?= (?:the )?\w+ (?:to|until) )"
@@ -31,7 +34,8 @@ _DAYS = re.compile(
 _RANKED = re.compile(r"\b(?:r[oi]se|fell|climbed|dropped|moved|slipped|jumped|up|down|rank\w*) $")
 _DOTTED = re.compile(
     r"(?<![\w.$£€])([0-3]?\d)\.([0-5]\d)(?![\w%]|[.,]\d| ?[ap]\.?m\b)"
-    r"(?=[,.;)]|\s*\n|\Z| (?:he|she|they|we|I|it|the|an?|and|on|that|with|when|once|to|for|by)\b"
+    r"(?=[,.;)]|\s*\n|\Z| (?:he|she|they|we|I|it|the|an?|and|on|that|with|when|once|to|for|by"
+    r"|without|after|in|but|as|so|this)\b"
     r"| +[-A-Z])"
 )
 _DOTTED_DATE = re.compile(r"\b\d\d\.\d\d\.(?:\d\d){1,2}\b")
@@ -45,13 +49,20 @@ _PRICED = re.compile(
     r"\b(?:closed?|stood|trad\w+|priced|valued|quoted|peaked|stable|steady|unchanged|high|low|ended"
     r"|finished|settled|elevated|raised|pH|INR|index|rate|ratio)\b[^.;]*$"
 )
+_HOUR = re.compile(
+    rf"\b[Aa]t (?:about |around )?(1[0-2]|[1-9]|{any_of(_HOURS)})"
+    r"(?=[.,;](?!\d)| (?:the|he|she|they|we|I|and (?!a half))\b)"
+)
+_HOUR_NEAR = 300  # characters
+_AGED = re.compile(r"\b(?:age[ds]?|school|child\w*|born|stood|put|score\w*|rat\w+|capped|set|look\w*)\b")
 _ON_DAY = re.compile(r"\b(?:on|since|until|from|[a-z]{3,}ed|meeting|review|due) $")
 
 
 def bare_days(text: str) -> Iterator[Span]:
     """Find "on the 9th" and "from 6th to 9th"."""
     for found in _DAYS.finditer(text):
-        if not _RANKED.search(text, max(found.start() - 12, 0), found.start()):
+        ranked = _RANKED.search(text, max(found.start() - 12, 0), found.start())
+        if not ranked or found[0].startswith("on the "):
             yield from (found.span(group) for group in (1, 2) if found[group])
 
 
@@ -71,6 +82,17 @@ def dotted_times(text: str) -> Iterator[Span]:
         day = dated and len(found[1]) == 2 and 0 < int(found[2]) < 13
         if hour or (day and _ON_DAY.search(text, *before)):
             yield found.span()
+
+
+def bare_hours(text: str) -> Iterator[Span]:
+    """Find "at six" and "At 11" near a time that is plainly of the clock."""
+    for found in _HOUR.finditer(text):
+        start, end = found.span()
+        timed = _CLOCK.search(text, max(start - _HOUR_NEAR, 0), end + _HOUR_NEAR)
+        before = max(start - 48, 0), start
+        other = _PRICED.search(text, *before) or _AGED.search(text, before[0], end + 32)
+        if timed and not other:
+            yield found.span(1)
 
 
 def bare_years(text: str) -> list[Span]:

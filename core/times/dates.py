@@ -89,7 +89,9 @@ def _full_year(phrase: Phrase, origin: Period | None, tense: Tense) -> int:
         return BC_SHIFT + 1 - phrase.year if phrase.era is Era.BC else phrase.year
     if phrase.unit is Grain.DECADE:
         ahead = 50 if tense is Tense.PROBABLY_FUTURE else 0
-        latest = origin.start.year + ahead if origin else 1999
+        year = origin.start.year if origin else 1999
+        # Seen from this century, "the fifties" are those of the last.
+        latest = min(year + ahead, max(year + 10, 1999)) if ahead else year
     elif origin:
         latest = origin.start.year + _YEARS_AHEAD.get(tense, 10)
     else:

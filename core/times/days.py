@@ -52,6 +52,8 @@ class Days:
         self.main: Period | None = None
         self._is_background = False
         self._uses_24 = False
+        # Whether the time last told ended its line, as the stamp of a post does.
+        self._is_stamp = False
         # A day named in passing, and the end of its sentence.
         self._passing: tuple[Place, int] | None = None
 
@@ -65,6 +67,14 @@ class Days:
         """Give the scene, if the day last told was only background and its paragraph has ended."""
         left = self._is_background and self.last and time.start >= self.block_end
         return self._scene if left else None
+
+    def night_after(self, time: Mention) -> Place | None:
+        """Read "overnight" from an earlier day that its paragraph is telling, not from today."""
+        day, written = self.at(time), self._setting.written
+        if not isinstance(day, Period) or time.start >= self.block_end:
+            return None
+        earlier = not written or days_between(day, written) > 1
+        return count_from(day, Phrase(part="NI", days_from_today=0)) if earlier else None
 
     def named_by(self, time: Mention, phrase: Phrase) -> Period | None:
         """Give the main day, if a time names it: "the day of the accident"."""
@@ -101,6 +111,8 @@ class Days:
         found = count_from(day, phrase)
         if found and self._is_after_noon(time, phrase, _fall_back(day, found)):
             return count_from(day, replace(phrase, part="AF"))
+        if self._is_eve_of_post(time, phrase, day):
+            return count_from(day, replace(phrase, pointer=Pointer.PREVIOUS))
         evening = isinstance(day, Period) and day.part in ("EV", "NI")
         if evening and phrase.clock and phrase.clock.settled and phrase.hour < 8:
             return count_from(day, replace(phrase, pointer=Pointer.FOLLOWING))
@@ -108,6 +120,11 @@ class Days:
         if found and _fall_back(day, found) > (timedelta(hours=8) if logged else _PAST_MIDNIGHT):
             return count_from(day, replace(phrase, pointer=Pointer.FOLLOWING))
         return found
+
+    def _is_eve_of_post(self, time: Mention, phrase: Phrase, day: Place) -> bool:
+        """Tell whether "it finished at 23:38" was written in the small hours of the next day."""
+        late = isinstance(day, Period) and day.grain < Grain.HOUR and phrase.hour - day.start.hour > 18
+        return late and self._is_stamp and self._setting.verb_tense(time) is Tense.PAST
 
     def _is_after_noon(self, time: Mention, phrase: Phrase, fall_back: timedelta) -> bool:
         """Tell whether "at 6.34" is in the evening, as after 2 p.m.: a story seldom goes back."""
@@ -123,6 +140,7 @@ class Days:
         if labelled_anchor(self._text, time.start) == "birth":
             return
         self._uses_24 |= bool(phrase.clock and _AFTER_NOON.search(time.text))
+        self._is_stamp = self._text.startswith("\n", time.end)
         leads = position.role is Role.LEAD and self._setting.frame is not Role.ENTRY
         if leads or position.role in (Role.ENTRY, Role.TITLE):
             self._entry = day

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections import deque
 from dataclasses import replace
 from datetime import timedelta
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from timeloom.core.document import Mention
 from timeloom.core.times.anchors import AnchorLink, Anchors, labelled_anchor
@@ -22,6 +22,7 @@ from timeloom.core.times.story import days_between
 from timeloom.core.times.tense import Tense, sentence_around
 
 _PLAIN_DAY = re.compile(r"[Dd]ay \w+")
+_SAME_SCENE = 400  # characters
 _RECALLED = re.compile(r"\b(?:presented|came|was|(?<!has )had|p/w)\b")
 
 
@@ -31,6 +32,7 @@ class _Told(NamedTuple):
     place: Place
     mention: str | None
     end: int
+    start: int = 0
 
 
 class Lapses:
@@ -56,7 +58,7 @@ class Lapses:
         end = position.block_end if position.lingers else position.reach
         if labelled_anchor(text, time.start) == "discharge" and self._recent:
             aside, end = self._recent, position.sentence_end
-        self._recent.append(_Told(found, time.id, end if aside else len(text)))
+        self._recent.append(_Told(found, time.id, end if aside else len(text), time.start))
 
     def from_story(self, time: Mention, phrase: Phrase, days: Days) -> Place | None:
         """Place "the next day" or "two years later"."""
@@ -109,9 +111,9 @@ class Lapses:
     def _is_after_operation(self) -> bool:
         """Tell whether a dated operation opened the stay, so that surgeons count days from it."""
         admission, surgery = self._anchors["admission"], self._anchors["surgery"]
-        if not (isinstance(admission, Period) and isinstance(surgery, Period)):
+        if not isinstance(surgery, Period):
             return False
-        return 0 <= days_between(admission, surgery) <= 3
+        return not isinstance(admission, Period) or 0 <= days_between(admission, surgery) <= 3
 
     def after_event(self, phrase: Phrase, link: AnchorLink, days: Days) -> Place | None:
         """Place "a week after the flood", on the calendar if the text has dated the flood."""
@@ -119,10 +121,20 @@ class Lapses:
         if not link.anchor:
             event = self._event(link)
             dated = self._happenings.date_of(event) if event else None
-            for known in (dated, days.main_event(link.end)):
+            for known in (dated, days.main_event(link.end), self._just_timed(phrase, link)):
                 if known and (found := count_from(known, phrase)):
                     return found
         return count_from(origin, phrase) if origin else None
+
+    def _just_timed(self, phrase: Phrase, link: AnchorLink) -> Period | None:
+        """Give the hour just told, as that of "the flash" in "three minutes after the flash"."""
+        if not (self._recent and phrase.amounts and phrase.amounts[-1].unit < Grain.DAY):
+            return None
+        told = self._recent[-1]
+        known = self._setting.text.endswith(" the ", 0, link.end)
+        near = link.end - told.start < _SAME_SCENE and link.direction is Direction.LATER
+        timed = isinstance(told.place, Period) and _has_clock(told.place)
+        return cast(Period, told.place) if known and near and timed else None
 
     def complaint_day(self, time: Mention, days: Days) -> Period | None:
         """Find the day of the visit at which a complaint is told."""

@@ -25,8 +25,9 @@ QUANTITY = re.compile(
 )
 _TITLE = after(r"(?:Dr|Mr|Mrs|Ms|Miss|Prof|Sir|Lady|Lord|Minister)\.?")
 _VERSION = after(r"(?:v|ver|version|release|build|section|no|ip)\.?")
+_RELEASE = after("release|build|[a-z]-section")
 _NUMBERING = re.compile(
-    r"(?:[§¶]\s*|#|\b(?:(?i:flight|room|suite|route|unit|sections?|rule|article|form|no\.|nos\."
+    r"(?:[§¶]\s*|#|\b(?:(?i:flight|room|suite|route|unit|(?<!c-)(?<!an )sections?|rule|article|form|no\.|nos\."
     r"|number"
     r"|page|pp?\.|port|pid|id|ext\.?|box|exhibit|ex\.|dkt\.|ecf|resolution|order|model|version"
     r"|ticket|error|code|sec\.)|Bill|Title|ISO|RFC|IEEE|Windows|U\.S\.C\.|C\.F\.R\.|Stat\."
@@ -113,11 +114,14 @@ def _numbers_something(text: str, run: TermSequence) -> bool:
 
 
 def _is_no_date(text: str, run: TermSequence, month: int, day: int) -> bool:
-    if not (1 <= month <= 12 and 1 <= day <= 31) or follows(_VERSION, text, run):
-        return True
     words = text[run.start : run.end]
+    if not (1 <= month <= 12 and 1 <= day <= 31):
+        return True
+    if follows(_VERSION, text, run) and not (follows(_RELEASE, text, run) and "/" in words):
+        return True
     if not run.phrase.names_year:
         scored = follows(_SCORE, text, run, 40) and day in (2, 4, 5, 6, 10, 15, 20, 30)
         fraction = re.search(r"(?<![\d/:])\d+ $", text[max(run.start - 6, 0) : run.start])
+        fraction = fraction and month < day and day in (2, 3, 4, 5, 8, 10, 16)
         return bool(scored or fraction or words == "24/7" or _SCORED.match(text, run.end))
     return run.phrase.short_year is not None and not re.match(r"\d+/|\d\d\D\d\d", words)

@@ -17,6 +17,7 @@ _BIRTH = re.compile(r"\b(?:dob|d\.o\.b|born|birth)\b[^.\n]{0,12}$", re.IGNORECAS
 # How many days after the writing a date may be carried by the story, by its verb's tense.
 _LEEWAY = {Tense.PAST: 0, Tense.PROBABLY_PAST: 60, Tense.UNKNOWN: 150}
 _WILL = re.compile(r"\b(?:will|is (?:due |expected )?to)\b[^.;]*$")
+_WOULD = re.compile(r"\b(?:would|could|to be|was|were|\w+ed\s+(?:\w+\s+)?to)\b")
 _BEFOREHAND = re.compile(r"\b(?:since |had \w+(?:(?! was | were )[^.;,])*)$")
 _HAS_SINCE = re.compile(r"\b(?:has|have)\b[^.;]* since $")
 _AROUND_THE_EVENT = 14  # days
@@ -94,6 +95,10 @@ def _by_its_neighbours(
         if _HAS_SINCE.search(setting.text, left, time.start):
             return setting.from_writing(phrase, Tense.PAST)
     found = story.continued(time, phrase, tense) if written else None
+    if found and written and tense in _AHEAD and setting.speaks_of_today and not position.quoted:
+        # "We signed in March 2021 and it renews on 1 March" has come back to the present.
+        past = days_between(found, written) > _AROUND_THE_EVENT
+        found = None if past and not _WOULD.search(setting.text, time.start - 80, time.start) else found
     strayed = main and origin and days_between(origin, main) > 0
     if not found and main and strayed and phrase.day and phrase.division and tense not in _AHEAD:
         near = place(phrase, Viewpoint(main))

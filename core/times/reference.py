@@ -92,6 +92,8 @@ class ReferenceTracker:
             return found
         if phrase.from_story and not (phrase.bare_weekday and phrase.pointer is Pointer.THAT):
             return self._lapses.from_story(time, phrase, self._days)
+        if time.text == "overnight" and (night := self._days.night_after(time)):
+            return night
         if phrase.from_today:
             return self._from_today(time, phrase)
         if time.id in self._range_ends and (end := self._end_of_range(phrase)):
@@ -136,6 +138,7 @@ class ReferenceTracker:
         # "Up from $2 million a year earlier" compares, and leaves the story where it was.
         if phrase.looks_back_a_year and setting.written and not setting.history:
             return
+        setting.foreseen_at = time.end if setting.is_planned(found) else None
         start, self._previous, self._was_weekday = self._previous, found, phrase.bare_weekday
         if isinstance(found, Period):
             self._happenings.tell(time, found)

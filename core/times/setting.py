@@ -15,6 +15,8 @@ from timeloom.core.times.roles import Role, positions
 from timeloom.core.times.story import days_between, has_reporters_lead, tells_history
 from timeloom.core.times.tense import REACH, Tense, tense_at
 
+_SAME_PLAN = 120  # characters
+
 
 class _Frame(NamedTuple):
     """A message or a dated section, in which "today" is ``day``."""
@@ -59,6 +61,8 @@ class Setting:
         )
         # It is also set once a bare weekday has been read from the day of writing.
         self.is_report = has_reporters_lead(text)
+        # Where the time last told ends, if it lies after the day of writing.
+        self.foreseen_at: int | None = None
         self._frames: list[_Frame] = []
 
     @property
@@ -99,6 +103,13 @@ class Setting:
             return False
         return found.start >= self.date.end
 
+    def is_planned(self, found: object) -> bool:
+        """Tell whether a place lies after the day of writing, be it a message's or the text's."""
+        written = None if self.own and self.own.is_admission else self.written
+        if not (written and isinstance(found, Period)):
+            return False
+        return days_between(written, found) >= 1
+
     def events_between(self, start: int, end: int) -> Sequence[Mention]:
         starts = self.event_starts
         return self.events[bisect_left(starts, start) : bisect_left(starts, end)]
@@ -115,7 +126,17 @@ class Setting:
         terse = "/" in time.text or self.positions[time.id].role is Role.ENTRY
         if terse and tense is Tense.PAST and not phrase.names_year:
             return Tense.PROBABLY_PAST
+        if tense is Tense.UNKNOWN and self._goes_on_planning(time):
+            return Tense.PROBABLY_FUTURE
         # Mail arranges things, where news reports them.
         if self.frame is Role.HEADER and tense is Tense.UNKNOWN and phrase.bare_weekday:
-            return Tense.PROBABLY_FUTURE
+            return tense if self.text.startswith("'s", time.end) else Tense.PROBABLY_FUTURE
         return tense
+
+    def _goes_on_planning(self, time: Mention) -> bool:
+        """Tell whether a time with no verb follows one still to come: "CT 8/27. Labs Monday"."""
+        if self.foreseen_at is None or not 0 < time.start - self.foreseen_at < _SAME_PLAN:
+            return False
+        between = self.text[self.foreseen_at : time.start]
+        modifies = self.text.startswith("'s", time.end) or between.endswith(("the ", "a "))
+        return "\n\n" not in between and not modifies and not self.is_report

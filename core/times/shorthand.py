@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 from timeloom.core.document import Mention
 from timeloom.core.times.calendar import Grain
+from timeloom.core.times.numbers import SMALL
 from timeloom.core.times.phrase import Amount, Direction, Phrase
-from timeloom.core.times.slots import date_slots, military_clock
+from timeloom.core.times.slots import clock_slots, date_slots, military_clock, month_slots
 
 _DIGITS = re.compile(r"(?:(?:about|around|approximately)\s+)?(\d{4})(\s?(?:hours|hrs|h)\b)?")
 _HEDGE = r"(?:(?:about|around|approximately|approx\.?|roughly)\s+)?"
@@ -25,6 +26,9 @@ _LINE_START = re.compile(r"(?:\A|\n)[-*|\s]{0,4}$")
 # British wards write three days as 3/7 and three months as 3/12.
 _FRACTION = re.compile(r"(\d\d?)/(7|12)(\s+ago)?")
 _DOTTED = re.compile(r"([0-2]\d|3[01])\.(0[1-9]|1[0-2])")
+_HOUR = re.compile(rf"1[0-2]|[1-9]|{SMALL}")
+_DAY_FIRST = re.compile(r"(?:1[3-9]|[23]\d)[/.]\d\d?[/.](\d\d)\b")
+_MONTH_AND_YEAR = re.compile(r"(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sept?|Oct|Nov|Dec) (\d\d)")
 LASTING = re.compile(r"\b(?:for|x|over|last|past)\s+$")
 LASTED = re.compile(r"\s+(?:ago|history|hx)\b")
 
@@ -45,6 +49,9 @@ def read_shorthand(text: str, times: Sequence[Mention], dated: bool) -> dict[str
     timed = log or any(digits[t.id] and is_hour(text, t.start, t.end) for t in times)
     modern = dated or any(re.search(r"[a-z],? (?:19|20)\d\d$", time.text) for time in times)
     dots_dates = any(re.search(r"\d\.\d\d\.\d\d", time.text) for time in times)
+    # Notes that write 17/1/24 mean a month and its year by "Dec 23".
+    day_first = [each for time in times if (each := _DAY_FIRST.match(time.text))]
+    years = {f"{int(each[1]) + step:02}" for each in day_first for step in range(-10, 2)}
     previous = -9
     for time in times:
         before = max(time.start - 32, 0), time.start
@@ -67,6 +74,10 @@ def read_shorthand(text: str, times: Sequence[Mention], dated: bool) -> dict[str
             previous = time.end if time.id in found or match[1].startswith("0") else -9
             continue
         previous = -9
+        if _HOUR.fullmatch(time.text) and AT_HOUR.search(text, *before):
+            found[time.id] = Phrase(**clock_slots(time.text, None, None, None))
+        if (month := _MONTH_AND_YEAR.fullmatch(time.text)) and month[2] in years:
+            found[time.id] = Phrase(**month_slots(month[1].lower()), year=2000 + int(month[2]))
         dotted = _DOTTED.fullmatch(text, time.start, time.end)
         if dotted and dots_dates and not AT_HOUR.search(text, *before):
             found[time.id] = Phrase(**date_slots(None, dotted[2], dotted[1]))

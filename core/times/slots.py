@@ -97,7 +97,8 @@ def frequency_slots(times: str, unit: str) -> Slots:
 
 
 def spoken_clock_slots(minutes: str, way: str, hour: str, meridiem: str | None) -> Slots:
-    clock = clock_slots(hour, None, None, meridiem)["clock"]
+    named = {"midnight": Clock(0), "noon": Clock(12)}.get(hour)
+    clock = named or clock_slots(hour, None, None, meridiem)["clock"]
     count = 30 if minutes == "half" else 15 if "quarter" in minutes else whole(minutes)
     hours, count = divmod(clock.hour * 60 + (count if way == "past" else -count), 60)
     return {"clock": Clock(hours % 24, count, None, clock.settled)}

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from timeloom.core.text.sentences import Span, plain
 from timeloom.core.times.anchors import link_after
-from timeloom.core.times.bare_numbers import bare_days, bare_years, dotted_times
+from timeloom.core.times.bare_numbers import bare_days, bare_hours, bare_years, dotted_times
 from timeloom.core.times.calendar import Grain
 from timeloom.core.times.days import OF_THE_EVENT
 from timeloom.core.times.grammar import parse, scan
@@ -27,6 +27,7 @@ _BEFORE_CLOCK = re.compile(
     after(f"{_SIGNALS}|at|around|about").pattern + r"|(?:^|\n)\W{0,3}$|:\d\d\s*(?:to|and|-)\s*$",
     re.IGNORECASE,
 )
+_BEFORE_COUNT = after("on|by|from|until|to")
 _HEDGE = after(
     "about|around|nearly|almost|roughly|approximately|(?:more|less|fewer) than|at least|up to"
     "|just (?:over|under)"
@@ -38,7 +39,11 @@ _SET_OFF = re.compile(r"[*\])]{0,2} *(?:[:|\u2014\n(]|-+ |\Z)")
 _HISTORY = re.compile(r"(?:\b(?:PMHx?|PSHx?|[Hh]istory|[Hh]x|s/p|[Dd]x)\b[^\n]*|\bca?\. ?|\()$")
 _SHORT_DATE = re.compile(r"\d\d?/\d\d?")
 _SHARE = re.compile(r"[1-5]/[2-6]|\d/[78]|(?:\d|10)/10|(\d+)/\1|0/\d+")
+_FRACTIONS = ("1/2", "1/3", "2/3", "1/4", "3/4", "2/2")
+_SLASHED_END = re.compile(r" ?(?:-|to) ?\d\d?/[1-3]\d\b")
 _PLAIN_MONTH = re.compile(r"(?:Jan|Febr)uary|July|Feb|Aug|Sept?|Oct|Nov|Dec|[A-Z]\w+ber")
+# What leads to "June" as a month, and seldom as someone's name.
+_NO_NAME = re.compile(r"(?:\b(?:the|[Dd]x|[A-Z]{2,4}) |\d \()$")
 _CELL = re.compile(r"\| *$")
 _YEAR_SPAN = re.compile(r" ?- ?(?:1\d{3}|20\d\d|present)\b(?![- ]?(?:m[gl]?|k[gm]|[a-z]+s)\b)")
 _SPREAD = re.compile(r"(\d\d?)(?:-| to )(?=\d)")
@@ -69,7 +74,7 @@ def refine_spans(text: str, tagged: Sequence[Span]) -> list[Span]:
     found = list(runs(text))
     ends = [run.end for run in found]
     chosen = {index for index, run in enumerate(found) if _unmistakable(text, run)}
-    spans = [*bare_days(text), *bare_years(text), *dotted_times(text)]
+    spans = [*bare_days(text), *bare_years(text), *dotted_times(text), *bare_hours(text)]
     for start, end in tagged:
         index = first = bisect_right(ends, start)
         while index < len(found) and found[index].start < end:
@@ -100,6 +105,9 @@ def _vouched_for(text: str, found: Sequence[TermSequence], chosen: set[int]) -> 
         if known in sure and not (run.phrase.year and QUANTITY.match(text, run.end)):
             sure.add(beside)
             yield beside
+    counts = [index for index, run in enumerate(found) if run.phrase.count]
+    if sure.intersection(counts):  # after "POD 1", "on day three" is a numbered day too
+        yield from (index for index in counts if follows(_BEFORE_COUNT, text, found[index]))
     slashed = {
         index: run.phrase.division.number
         for index, run in enumerate(found)
@@ -116,7 +124,7 @@ def _vouched_for(text: str, found: Sequence[TermSequence], chosen: set[int]) -> 
     }
     for index, month in slashed.items():
         words = text[found[index].start : found[index].end]
-        if words in ("1/2", "1/3", "2/3", "1/4", "3/4", "2/2"):
+        if words in _FRACTIONS and not _SLASHED_END.match(text, found[index].end):
             continue
         # In a text that writes its dates so, only a score or a share is anything else.
         if month % 12 in months or (months and not _SHARE.fullmatch(words)):
@@ -269,7 +277,10 @@ def _clear_name(text: str, run: TermSequence) -> bool:
         )
         words = text[run.start : run.end]
         plainly = _PLAIN_MONTH.fullmatch(words) or words.endswith((" Day", " Eve"))
+        plainly = plainly or (words.istitle() and follows(_NO_NAME, text, run))
+        plainly = plainly or (follows(_OPENS, text, run) and text.startswith(": ", run.end))
         cued = (plainly or follows(_BEFORE_MONTH, text, run)) and not surname
+        cued = cued or text.endswith(". In ", 0, run.start)
         return pointed or phrase.edge or bool(alone or cued)
     if phrase.division and phrase.division.grain is Grain.QUARTER:
         return "quarter" in text[run.start : run.end] or bool(follows(_BEFORE_YEAR, text, run))

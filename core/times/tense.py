@@ -67,7 +67,8 @@ _CUE = re.compile(
     r"|deadline|ahead\s+of|[Pp]lease|Plan|RTC|[Ff]/u|(?:booked|listed)\b[^.;]{0,24}?\sfor"
     r"|(?:I|[Ww]e)(?:'m|'re|\s+am|\s+are)\s+\w+ing|let's|arrives|closes|comes|ends|goes|lapses"
     r"|leaves"
-    r"|meets|moves|renews|(?:Could|Can|Shall)\s+(?:we|you|I)|booked(?=\s+\d)|returns|sees|go\s+on\s+sale|(?:agreed|promised|vowed|invited|asked|ordered"
+    r"|meets|moves|renews|arrive|departs|departing|falls(?=\s+(?:on|due))|defends"
+    r"|(?:Could|Can|Shall)\s+(?:we|you|I)|booked(?=\s+\d)|returns|sees|go\s+on\s+sale|(?:agreed|promised|vowed|invited|asked|ordered"
     r"|threatened|[Dd]ecided|promises)\s+"
     r"(?:\w+\s+)?to)"
     rf"|(?P<PAST>{_IRREGULAR}|[Ff]urther\s+to|[a-z]{{2,}}(?<!e)ed))\b",
@@ -85,6 +86,7 @@ _ORDER = re.compile(
     r"\b(?:to (?:call|see|start|stop|return|review|ring|visit|come)|[Dd]/c to|Next|[Ss]tarting"
     r"|[Aa]ppointment|[Aa]ppt|RN call|[Ff]ollow-up|[Rr]echeck|[Rr]eturn|this(?= \w+day))\b"
 )
+_FRONTED = re.compile(r"\W*(?:\w+\s+)?(?:(?:on|in|by|of)\s+)?", re.IGNORECASE)
 _WEAKER = {Tense.PAST: Tense.PROBABLY_PAST, Tense.FUTURE: Tense.PROBABLY_FUTURE}
 
 
@@ -115,6 +117,10 @@ def tense_at(text: str, time: Mention, events: Iterable[Mention]) -> Tense:
     cues = _cues(text, left, right, nearby, time.start)
     before = max((end for end in cues if end <= time.start), default=None)
     after = min((end for end in cues if end > time.end), default=None)
+    # In "home Saturday, bed confirmed" the verb has a clause of its own.
+    if before is None and after and text[time.end] in ",;" and _in_plan(text, left, time.start):
+        fronted = _FRONTED.fullmatch(text, left, time.start)
+        after = after if fronted else None
     loose = _LOOSE.search(text, *just_before)
     if loose and loose[0].lower().startswith("the"):
         return Tense.UNKNOWN

@@ -102,6 +102,10 @@ AMOUNTS: list[Term] = [
             | {"direction": Direction.HENCE if way == "after next" else Direction.AGO}
         ),
     ),
+    (
+        r"(?<!for\s)(?:a|one) (week|fortnight)(?= (?:today|tomorrow)\b)",
+        lambda unit: amounts_slots(1, unit) | {"direction": Direction.HENCE},
+    ),
     (rf"(?:a )?half(?: an?)?[- ]({UNIT})", lambda unit: amounts_slots(0.5, unit)),
     (r"(?:a )?quarter(?: of an?)?[- ](hour|century)", lambda unit: amounts_slots(0.25, unit)),
     (

@@ -60,7 +60,9 @@ DATES: list[Term] = [
         weekday_slots,
     ),
     (
-        rf"((?-i:Tues?|Weds|Thurs?|Fri|{_CUED}(?:Mon|Wed|Thu|Sat|Sun))(?! (?-i:[A-Z][a-z])))",
+        rf"((?-i:Tues?|Weds|Thurs?|Fri|{_CUED}(?:Mon|Wed|Thu|Sat|Sun))(?! (?-i:[A-Z][a-z]))"
+        r"|(?-i:(?<=\n)(?:Mon|Wed|Thu|Sat|Sun)(?= -|:)"
+        r"|(?:Mon|Wed|Thu|Sat)(?=(?:-| to )(?:Tue|Wed|Thu|Fri|Sat|Sun)\b)|(?<=Sat\sto\s)Sun))",
         weekday_slots,
     ),
     (rf"([1-7]?\d{{0,2}}0)'?s {_BC}", lambda year: {"literal": f"BC{int(year) // 10:03}"}),

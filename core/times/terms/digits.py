@@ -32,7 +32,8 @@ _OFFSET = rf"(z|(?<=:\d\d:\d\d) ?[+-](?:0\d|1[0-4]):?[03]0(?!:)|\+\d\d:?\d\d|{_Z
 # "2005-06" is a range of years, where "2005-03" can only be a month.
 _YEAR_RANGE = any_of(f"{first:02}-{last:02}" for last in range(13) for first in range(last))
 _IN_PART = (
-    r"(?:(?:in the|this|that) (?:morning|afternoon|evening)|(?:at|last|that) night|tonight)\b"
+    r"(?:(?:in the|this|that) (?:morning|afternoon|evening)|(?:at|last|that) night|tonight"
+    r"|the (?:night|evening) before|the (?:next|following) morning)\b"
 )
 
 STAMPS: list[Term] = [
@@ -83,7 +84,7 @@ CLOCKS: list[Term] = [
     ),
     (
         rf"(half|(?:a )?quarter|(?:\d\d?|{SMALL})(?= minutes| past))(?: minutes)? (past|to) "
-        rf"(\d\d?|{SMALL})(?: ?{_MERIDIEM}| o'clock)?(?![- ]{ANY_UNIT}\b)",
+        rf"(\d\d?|{SMALL}|midnight|noon)(?: ?{_MERIDIEM}| o'clock)?(?![- ]{ANY_UNIT}\b)",
         spoken_clock_slots,
     ),
     (
