@@ -141,7 +141,8 @@ def fit_collection(table: PairPool, bundle: Bundle, settings: Settings) -> Repor
 
 def resolve(scores: Scores, settings: Settings) -> Document:
     """Add what no constraint affects: negation, time values and dates. The result is kept."""
-    if (options := (settings.day_first, settings.reference)) not in scores.resolved:
+    options = settings.day_first, settings.reference, settings.month_first
+    if options not in scores.resolved:
         view = clean_view(scores.document)
         document = resolve_times(decide_assertions(view.document), *options)
         if scores.dates:

@@ -1,16 +1,16 @@
-"""Drop the events that a model finds in section titles and field names, such as "Plan:"."""
+"""Drop the events that a model finds in section titles, field names and column names."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from timeloom.core.document import Document
 from timeloom.core.scores import NodeScores, PairScores, Scores
-from timeloom.core.text.blocks import BlockKind
+from timeloom.core.text.blocks import Block, BlockKind
 from timeloom.core.text.characters import Span
 from timeloom.core.text.sentences import sentence_index
 
@@ -32,6 +32,7 @@ _TITLE_WORD = re.compile(
     r"|next|step|event|description|early|later|personal|life|education|career|death|legacy"
     r"|aftermath|reference|fact|factual|procedural|statement|argument|order)s?"
 )
+_COLUMN_WORDS = 4
 
 
 def drop_titles(scores: Scores) -> Scores:
@@ -60,8 +61,10 @@ def drop_titles(scores: Scores) -> Scores:
 
 
 def _titles(document: Document) -> Iterator[Span]:
-    for block in document.blocks:
-        if not block.kind.is_leaf:
+    leaves = [block for block in document.blocks if block.kind.is_leaf]
+    for number, block in enumerate(leaves):
+        if _heads_table(document.text, leaves, number):
+            yield block.start, block.end
             continue
         name, colon, _ = document.text[block.start : min(block.end, block.start + 80)].partition(
             ":"
@@ -72,6 +75,19 @@ def _titles(document: Document) -> Iterator[Span]:
             dated = any(word.isdigit() for word in words[block.kind is BlockKind.HEADING :])
             if not dated and all(_TITLE_WORD.fullmatch(word) for word in words):
                 yield block.start, block.start + len(name)
+
+
+def _heads_table(text: str, leaves: Sequence[Block], number: int) -> bool:
+    """Tell a row of column names: the first, with short cells and, unlike the next, no number."""
+    is_row = [
+        0 <= index < len(leaves) and leaves[index].kind is BlockKind.TABLE_ROW
+        for index in (number - 1, number, number + 1)
+    ]
+    if is_row != [False, True, True]:
+        return False
+    row, below = (text[block.start : block.end] for block in leaves[number : number + 2])
+    short = all(len(cell.split()) <= _COLUMN_WORDS for cell in re.split(r"[|\t]", row))
+    return short and not re.search(r"\d", row) and bool(re.search(r"\d", below))
 
 
 def _pairs_without(table: PairScores, dropped: set[str]) -> PairScores:

@@ -108,6 +108,7 @@ class Settings:
     tree_decoder: TreeDecoder = TreeDecoder.EXACT
     day_first: bool = False
     reference: Reference = Reference.AUTO
+    month_first: bool = False  # even if the text shows otherwise; day_first overrides it
 
     def __post_init__(self) -> None:
         for name, (holds, wanted) in _RANGES.items():
@@ -120,7 +121,7 @@ class Settings:
                     f"The option {name} must be one of {', '.join(options)}, not {value!r}."
                 )
             object.__setattr__(self, name, options(value))
-        for name in ("consistent", "day_first"):
+        for name in ("consistent", "day_first", "month_first"):
             if not isinstance(value := getattr(self, name), bool):
                 raise TimeloomError(f"The option {name} must be true or false, not {value!r}.")
         for name in ("constraints", "tree_constraints"):

@@ -53,7 +53,7 @@ def _events(document: Document) -> pd.DataFrame:
 
 def _times(document: Document) -> pd.DataFrame:
     frame = _listed(document, document.times, *_SPAN, "value", *_JUDGED)
-    return _with_extra(frame, document.times, "mod", "freq", "quant")
+    return _with_extra(frame, document.times, "mod", "freq", "quant", "zone")
 
 
 def _relations(document: Document) -> pd.DataFrame:

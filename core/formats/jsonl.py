@@ -10,7 +10,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import IO, Any
+from typing import IO
 
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
@@ -23,7 +23,7 @@ from timeloom.core.serial import document_from_dict
 
 _MAX_DEPTH = 64
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_WHOLE_OBJECT = re.compile(rb"^\{.*\}\r?$", re.MULTILINE)
+_WHOLE_OBJECT = re.compile(rb"^\{.*\}$", re.MULTILINE)
 # JSON allows these raw, but many readers take them for line ends.
 _LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 
@@ -76,13 +76,14 @@ def _dump(data: object) -> bytes:
 
 def _lines(stream: IO[bytes], wide: str | None) -> Iterator[bytes]:
     """Each line, cut just past the size limit so that an endless one takes no more memory."""
-    source: IO[Any] = io.TextIOWrapper(stream, wide, "replace", newline="\n") if wide else stream
+    # Latin-1 passes every byte through, so that a line is decoded, or refused, by itself.
+    source = io.TextIOWrapper(stream, wide or "latin-1", "replace")
     while line := source.readline(MAX_FILE_BYTES + 1):
-        data: bytes = line.encode() if wide else line
+        data = line.encode("utf-8" if wide else "latin-1")
         cut = len(line) > MAX_FILE_BYTES and not data.endswith(b"\n")
         yield data + b"\n" if cut else data
         while cut and (rest := source.readline(1 << 20)):
-            cut = rest[-1:] not in ("\n", b"\n")
+            cut = not rest.endswith("\n")
 
 
 def _parse(data: bytes, name: str, line: int | None) -> object:

@@ -19,7 +19,7 @@ def event_runs(
 ) -> tuple[TextRun, ...]:
     """The phrase with its event in bold, or struck through if negated; italic if hypothetical."""
     note = f"  \u00b7 {SOMEONE_ELSES}" * is_someone_elses(event)
-    before, own, after = phrase(document.text, event, limit - len(note))
+    before, own, after = phrase(document, event, limit - len(note))
     state = event.status
     colour = INK if state is Assertion.ASSERTED else MUTED
     slant = "i" if state is Assertion.HYPOTHETICAL else ""

@@ -118,7 +118,7 @@ def _rows(timeline: Timeline) -> Iterator[str]:
         cells = (
             timeline.bounds(event.id).when or "no date",
             basis_words(document, timeline.date(event.id)),
-            str(phrase(document.text, event)),
+            str(phrase(document, event)),
             in_words(event.type),
             ", ".join(filter(None, (status, SOMEONE_ELSES * is_someone_elses(event)))),
         )

@@ -73,5 +73,5 @@ def _verb(label: str) -> str:
 
 def _name(document: Document, node: str) -> EventPhrase:
     if (mention := document.by_id.get(node)) and mention.kind is Kind.EVENT:
-        return phrase(document.text, mention)
+        return phrase(document, mention)
     return EventPhrase("", node_name(document, node), "")

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from timeloom.core.document import DCT, ROOT, Document, Kind, Mention
+from timeloom.core.text.cleaning import CleanText
 from timeloom.core.text.sentences import plain
 from timeloom.core.timeline.axis import NOW
 from timeloom.core.timeline.value_labels import value_label
@@ -39,7 +41,6 @@ _OPENERS = _words("a an he her his i it its our she the their they this we")
 _ABBREVIATION = re.compile(r"(?:[A-Za-z]\.){2,}|[A-Z](?:[a-z]|rs|en|ep|ov|nc|orp|rof|ept)?\.")
 _CLOSES = re.compile(r"""[.,;:!?)\]]['")\]_]*$|^-+$|[\u2014|]""")
 _OPENS = re.compile(r"""^(?:["(\[\u2022*#]|``|-+$)|[\u2014|]""")
-_PARAGRAPH = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*\u2022]|\d+[.)]) |[A-Z][\w /]{1,25}: )")
 
 
 class EventPhrase(NamedTuple):
@@ -54,14 +55,13 @@ class EventPhrase(NamedTuple):
 
 
 def phrases(document: Document, limit: int = PHRASE_CHARACTERS) -> dict[str, EventPhrase]:
-    return {event.id: phrase(document.text, event, limit) for event in document.events}
+    return {event.id: phrase(document, event, limit) for event in document.events}
 
 
-def phrase(text: str, event: Mention, limit: int = PHRASE_CHARACTERS) -> EventPhrase:
-    """The words nearest the event within its clause, the subject's side first."""
-    own = shorten(event.text, limit)
-    left = _PARAGRAPH.split(text[max(event.start - _CONTEXT, 0) : event.start])[-1]
-    right = _PARAGRAPH.split(text[event.end : event.end + _CONTEXT])[0]
+def phrase(document: Document, event: Mention, limit: int = PHRASE_CHARACTERS) -> EventPhrase:
+    """Give the words nearest the event within its clause, the subject's side first."""
+    left, own, right = _in_block(document.structure.cleaned, event)
+    own = shorten(own, limit)
     before, after = _clause_before(left.split()), _clause_after(right.split())
     room = limit - len(own)
     wanted_after = min(len(" ".join(after)) + 1, room * 2 // 5) if after else 0
@@ -70,6 +70,18 @@ def phrase(text: str, event: Mention, limit: int = PHRASE_CHARACTERS) -> EventPh
     lead = " ".join(before) + " " * left[-1:].isspace() if before else ""
     tail = " " * right[:1].isspace() + " ".join(after) if after else ""
     return EventPhrase(lead.lstrip("\"'`([\u201c\u2018"), own, tail.rstrip(".,;:!?\"')]\u201d’"))
+
+
+def _in_block(cleaned: CleanText, event: Mention) -> tuple[str, str, str]:
+    """Give an event's words and those on either side in its block, as a model reads them."""
+    text, (start, end) = cleaned.text, cleaned.to_clean(event.start, event.end)
+    if not text[start:end].strip():  # a person marked it within an aside
+        return "", event.text, ""
+    first, last = max(start - _CONTEXT, 0), end + _CONTEXT
+    if number := bisect_right(cleaned.blocks, start, key=lambda block: block.start):
+        block = cleaned.blocks[number - 1]
+        first, last = max(first, block.start), min(last, block.end)
+    return text[first:start], text[start:end], text[end:last]
 
 
 def shorten(text: str, limit: int) -> str:
@@ -160,7 +172,7 @@ def node_name(document: Document, node: str, limit: int = PHRASE_CHARACTERS) -> 
             return value_label(node[6:-1])
         return names.get(node, f"the {node.strip('()')}")
     if mention.kind is Kind.EVENT:
-        return str(phrase(document.text, mention, limit))
+        return str(phrase(document, mention, limit))
     words = shorten(mention.text, limit)
     value = value_label(mention.value) if mention.value else words
     return words if value == words else f"{words} ({value})"

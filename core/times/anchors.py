@@ -149,6 +149,8 @@ class Anchors:
         if not self._untold:
             return
         _, right = sentence_around(self._text, time.start, time.end)
+        if labelled_anchor(self._text, time.start):
+            right = time.end  # a field dates only what its label names
         exact = found.grain <= Grain.DAY if isinstance(found, Period) else found.span <= 1
         while self._untold and self._untold[0].start() < right:
             if " and " in self._text[time.end : self._untold[0].start()]:

@@ -48,21 +48,24 @@ class _TimeValue:
     reached: Period | None = None
 
 
-def resolve_times(document: Document, day_first: bool = False, reference: str = "auto") -> Document:
+def resolve_times(
+    document: Document, day_first: bool = False, reference: str = "auto", month_first: bool = False
+) -> Document:
     """Fill in the type and value of every time that has no value, and note what stays open.
 
     A time that counts from an undated event gets ``extra["relative"]``, and a date such as
     03/04/2020 gets both of its readings in ``extra["ambiguous"]``, the chosen one first. The start
     of a range gets the id of its end in ``extra["range_end"]``, and "a week later", whose value is
     a week, gets its exact day in ``extra["day"]``. ``reference`` is "news" to read dates with no
-    year from the document's date, or "history" to read them from the last date told.
+    year from the document's date, or "history" to read them from the last date told. With
+    neither ``day_first`` nor ``month_first``, the text's other dates decide the order.
     """
     if not document.times:
         return document
     text = plain(document.text)
     times = sorted(document.times, key=lambda time: time.start)
     used = usages(text, times, dated=bool(document.date))
-    shown = not day_first and shows_day_first(times, document.date)
+    shown = not (day_first or month_first) and shows_day_first(times, document.date)
     day_first |= shown
     story = ReferenceTracker(document, text, used, reference, day_first)
     resolved: dict[str, Mention] = {}

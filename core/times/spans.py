@@ -54,6 +54,7 @@ _READING = re.compile(
 )
 _WORD = re.compile(r"[A-Za-z] $")
 _YEAR_ENDS = re.compile(r"[,.;)](?![\d'])|\s*(?:\n|\Z)| (?:and|with|s/p|c/b)\b")
+_CLOSED = re.compile(r"[.,;:)](?!\d)|\s*(?:\n|\Z)")
 _STANDS_APART = re.compile(r"(?:\A|[\s(])$")
 _NOT_NOW = re.compile(r"\s+(?:that|and then|of)\b|[-,]")
 _PLAIN_DAY = re.compile(r"(?:the )?(?:day [a-z]|\w+ day$|d\b|week)", re.IGNORECASE)
@@ -199,6 +200,9 @@ def _clear_short_date(text: str, run: TermSequence) -> bool:
     top, bottom = map(int, words.split("/"))
     fraction = top < bottom and bottom in (2, 3, 4, 5, 8, 10, 16)
     certain = cue and cue[0].lower().startswith(("on", "since", "until", "date"))
+    # Few scores or shares are out of 14 or 27.
+    odd = top <= 12 < bottom and bottom % 5 and bottom not in (16, 24)
+    certain = certain or (odd and follows(_WORD, text, run) and _CLOSED.match(text, run.end))
     return bool(certain or ((cue or follows(_OPENS, text, run)) and not fraction))
 
 

@@ -86,7 +86,7 @@ _ORDER = re.compile(
     r"\b(?:to (?:call|see|start|stop|return|review|ring|visit|come)|[Dd]/c to|Next|[Ss]tarting"
     r"|[Aa]ppointment|[Aa]ppt|RN call|[Ff]ollow-up|[Rr]echeck|[Rr]eturn|this(?= \w+day))\b"
 )
-_FRONTED = re.compile(r"\W*(?:\w+\s+)?(?:(?:on|in|by|of)\s+)?", re.IGNORECASE)
+_FRONTED = re.compile(r"(?:\A|[.:\n]\W*|\b(?:on|in|by|of|but|and|then)\s+)$", re.IGNORECASE)
 _WEAKER = {Tense.PAST: Tense.PROBABLY_PAST, Tense.FUTURE: Tense.PROBABLY_FUTURE}
 
 
@@ -118,9 +118,9 @@ def tense_at(text: str, time: Mention, events: Iterable[Mention]) -> Tense:
     before = max((end for end in cues if end <= time.start), default=None)
     after = min((end for end in cues if end > time.end), default=None)
     # In "home Saturday, bed confirmed" the verb has a clause of its own.
-    if before is None and after and text[time.end] in ",;" and _in_plan(text, left, time.start):
-        fronted = _FRONTED.fullmatch(text, left, time.start)
-        after = after if fronted else None
+    apart = before is None and after and text[time.end] in ",;"
+    if apart and not _FRONTED.search(text, left, time.start) and _in_plan(text, left, time.start):
+        after = None
     loose = _LOOSE.search(text, *just_before)
     if loose and loose[0].lower().startswith("the"):
         return Tense.UNKNOWN

@@ -26,7 +26,7 @@ def show_facts(solved: Solved, place: Place) -> None:
         title, facts = counted(len(document.events), "event"), _overview(solved)
     else:
         if mention.kind is Kind.EVENT:
-            title, facts = str(phrase(document.text, mention)), _event(document, mention, place)
+            title, facts = str(phrase(document, mention)), _event(document, mention, place)
         else:
             title, facts = shorten(mention.text, 60), _time(document, mention)
         facts = {name: escape(fact) for name, fact in facts.items()}

@@ -182,3 +182,10 @@ def test_ray_gives_the_same_results_and_stays_on_this_machine(
         addresses
     )
     assert not any(word.endswith("dashboard.py") for word in commands)
+
+
+@pytest.mark.parametrize(("flags", "day"), [((), "2020-04-03"), (("--month-first",), "2020-03-04")])
+def test_month_first_overrules_the_order_that_a_text_shows(run_cli, flags, day):
+    done = run_cli("extract", "-", *flags, stdin=b"It shut on 03/04/2020 and sold on 25/12/2020.")
+    values = [item.get("value") for item in json.loads(done.out)["mentions"]]
+    assert list(filter(None, values)) == [day, "2020-12-25"]

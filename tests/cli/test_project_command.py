@@ -113,3 +113,10 @@ def test_processes_can_create_and_fill_one_store_at_once_without_a_model(store, 
         adder.stdin.close()
     assert [adder.wait() for adder in adders] == [0, 0, 0]
     assert sorted(document.text for document in export()) == ["Story 0.", "Story 1.", "Story 2."]
+
+
+def test_day_first_settles_the_dates_of_added_documents(run_cli, store, export):
+    line = b'{"text": "It fell.", "date": "03/04/2024"}'
+    assert "--day-first" in run_cli("project", "add", store, "-", stdin=line).err
+    assert run_cli("project", "add", store, "-", "--day-first", stdin=line).code == 0
+    assert [document.date for document in export()] == ["2024-04-03"]

@@ -96,3 +96,17 @@ def test_titles_are_dropped_with_their_rows():
     assert scores.pairs.probabilities.tolist() == [[0, 1, 0, 0]]
     (node,) = scores.tree
     assert (node.parents, node.probabilities.tolist()) == ((DCT,), [[1.0]])
+
+
+@pytest.mark.parametrize(
+    ("table", "kept"),
+    [
+        ("| [Filed] | [Ruling] |\n|---|---|\n| 3 May | Case [dismissed] |", ["dismissed"]),
+        ("[Shipped]\t[Delay]\n3 May\tBoat [sank]", ["sank"]),
+        ("| 3 May | [Filed] |\n| 9 May | [Heard] |", ["Filed", "Heard"]),
+        ("| Monday | [Filed] |\n| Friday | [Heard] |", ["Filed", "Heard"]),
+    ],
+)
+def test_column_names_are_not_events(table, kept):
+    scores = drop_titles(Scores(note(table), None))
+    assert [event.text for event in scores.document.events] == kept

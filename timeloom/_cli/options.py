@@ -64,6 +64,8 @@ def settings_from_options(
     if settings:
         chosen = read_settings(settings, chosen)
     changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    if "day_first" in changes:
+        changes["month_first"] = not changes["day_first"]
     if constraints is not None and constraints.lower() == "none":
         changes |= {"constraints": (), "tree_constraints": ()}
     elif constraints is not None:

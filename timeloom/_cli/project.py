@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from timeloom._cli.options import FormatOption
+from timeloom._cli.options import DayFirstOption, FormatOption
 from timeloom.core.errors import TimeloomError
 
 command = typer.Typer(
@@ -30,6 +30,7 @@ def add(
     unreviewed: Annotated[
         bool, typer.Option("--unreviewed", help="Take every label as a suggestion, never as gold.")
     ] = False,
+    day_first: DayFirstOption = None,
 ) -> None:
     """Add documents, creating the store if it is missing. Nothing in it is ever replaced."""
     from timeloom.core.annotation.store.project import (
@@ -45,7 +46,8 @@ def add(
     name = annotator_name(default_annotator() if annotator is None else annotator)
     project = Project(store, create=True) if store.exists() else None
     drafts, failed = [], False
-    for result in (result for file in list_files(paths) for result in read_each(file)):
+    files = list_files(paths)
+    for result in (result for file in files for result in read_each(file, day_first=day_first)):
         if isinstance(result, TimeloomError):
             failed = True
             to_stderr(f"timeloom: {result}")

@@ -26,6 +26,7 @@ from timeloom.core.formats.brat.standoff import (
 from timeloom.core.formats.checks import check_tree
 
 FIELDS = ("value", "tense", "aspect", "polarity", "modality")
+TIME_KEYS = ("mod", "freq", "quant", "zone")
 UNTYPED = {Kind.EVENT: "Event", Kind.TIME: "Timex"}
 TREE = "TREE_"
 _TIME_TYPES = ("DATE", "TIME", "DURATION", "SET", "TIMEX", "TIMEX3")
@@ -112,6 +113,9 @@ def _mention(key: str, bound: Bound, event: Event | None, standoff: Standoff, te
         for name, value in list(given.items())
         if name.lower() in FIELDS and isinstance(value, str)
     }
+    for name in TIME_KEYS if kind is Kind.TIME else ():
+        if isinstance(given.get(name.upper()), str):
+            extra[name] = given.pop(name.upper())
     if others := {name: value for name, value in given.items() if not _flag_link(key, name, value)}:
         extra["attributes"] = others
     type_ = "" if bound.type == UNTYPED[kind] else bound.type

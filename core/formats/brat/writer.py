@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from timeloom.core.document import DCT, ROOT, Document, Mention
+from timeloom.core.document import DCT, ROOT, Document, Kind, Mention
 from timeloom.core.files.messages import NoteCounter
-from timeloom.core.formats.brat.reader import FIELDS, TREE, UNTYPED, kind_of
+from timeloom.core.formats.brat.reader import FIELDS, TIME_KEYS, TREE, UNTYPED, kind_of
 from timeloom.core.formats.brat.standoff import Span, line_fragments, merge_sets
 from timeloom.core.formats.export import Export, Numbering, left_out, one_word
 
 _HELD = {
     *("relations", "tree", "event type", "time type", "event value", *FIELDS),
-    *("brat", "fragments", "arguments", "attributes"),
+    *("brat", "fragments", "arguments", "attributes", *TIME_KEYS),
 }
 
 
@@ -62,6 +62,8 @@ class _BratWriter:
         for mention in (at for at in self.document.mentions if at.id in self.ids):
             others = mention.extra.get("attributes")
             given = {name.upper(): getattr(mention, name) for name in FIELDS}
+            if mention.kind is Kind.TIME:
+                given |= {name.upper(): mention.extra.get(name) for name in TIME_KEYS}
             given |= others if isinstance(others, Mapping) else {}
             if mention.type and kind_of(one_word(mention.type)) is not mention.kind:
                 given["KIND"] = mention.kind.value

@@ -29,7 +29,7 @@ WORDS: list[Term] = [
     (r"dawn|daybreak|sunrise|(?:early|small)(?: morning)? hours(?= of| on)", {"part": "MO"}),
     (r"(?:(?<=\d\s)|(?<=this\s)|(?<=day\s))(?-i:AM)", {"part": "MO"}),
     (r"(?:(?<=\d\s)|(?<=this\s)|(?<=day\s))(?-i:PM)", {"part": "AF"}),
-    (r"(?:(?<=\bin\s)|(?<=\bin\sthe\s))(?-i:AM)(?! radio| band)", {"part": "MO", "days_from_today": 1}),
+    (r"in (?:the )?(?-i:AM)(?! radio| band)", {"part": "MO", "days_from_today": 1}),
     (r"dusk|sunset|nightfall", {"part": "EV"}),
     (rf"({any_of(PARTS)})", lambda part: {"part": PARTS[part]}),
     (rf"({any_of(PARTS)})s", lambda part: {"part": PARTS[part], "recurring": True}),

@@ -326,3 +326,10 @@ def test_the_unpacking_limit_counts_nested_archives_together(tmp_path, monkeypat
     (path := tmp_path / "a.zip").write_bytes(zip_file({"a.docx": word, "b.docx": word}))
     first, second = outcomes(path)
     assert (first, "all that is packed with it" in second) == ("It fell.", True)
+
+
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+def test_json_lines_end_as_they_were_saved(tmp_path, ending):
+    path = tmp_path / "a.jsonl"
+    path.write_bytes(f'{{"text": "Café shut."}}{ending}{{"text": "It rose."}}{ending}'.encode())
+    assert [document.text for document in read_each(path)] == ["Café shut.", "It rose."]

@@ -7,7 +7,7 @@ from hypothesis import given
 from lxml import etree
 
 from tests.core.formats.documents import MEMO, documents, edges, links, mention, round_trip, spans
-from timeloom.core.document import Document, Relation
+from timeloom.core.document import Document, Kind, Mention, Relation
 from timeloom.core.formats.read import read_documents
 from timeloom.core.formats.registry import FORMATS, write_document
 from timeloom.core.relations.algebra import TIMEML
@@ -175,3 +175,11 @@ def test_json_output_is_one_strict_line():
 @pytest.mark.parametrize("format_", FORMATS)
 def test_an_empty_document_is_written(format_):
     assert write_document(Document(""), format_).files
+
+
+def test_brat_keeps_a_times_zone_and_modifier():
+    extra = {"mod": "APPROX", "zone": "UTC+2"}
+    time = Mention("T1", Kind.TIME, 0, 5, "17:00", "TIME", "2024-05-14T17:00", extra=extra)
+    document = Document("17:00 (UTC+2)", "a", mentions=(time,))
+    assert round_trip(document, "brat").times[0].extra == extra
+    assert "'zone'" in write_document(document, "timeml").warnings[-1]

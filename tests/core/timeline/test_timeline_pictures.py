@@ -171,11 +171,14 @@ def test_simultaneous_events_stack_and_inclusion_nests():
         ("When it ended, Dr. May [left] the U.S. office", "Dr. May left the U.S. office"),
         ("Summary\n\n[Sales] fell (again).", "Sales fell"),
         ("[Go]", "Go"),
+        ("## Early life\nAda [left] home\n## Career", "Ada left home"),
+        ("The **old** mill\u00b9\u00b2 [burned] down in 1976.\u00b3", "The old mill burned down in 1976"),
+        ("Police [con-\nfirmed] the toll.", "Police confirmed the toll"),
     ],
 )
 def test_a_phrase_stays_within_its_clause(marked, expected):
     document = story(marked)
-    assert str(phrase(document.text, document.events[0])) == expected
+    assert str(phrase(document, document.events[0])) == expected
 
 
 def test_negated_and_hypothetical_events():

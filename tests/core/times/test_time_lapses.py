@@ -117,3 +117,37 @@ def test_a_dose_and_a_price_offer_no_date():
     assert dates("Amoxicillin 500 mg x7d. By 3 p.m. it had closed at 10.47.", "2024-03-19") == {
         "3 p.m.": "2024-03-19T15:00"
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "expected"),
+    [
+        ("Admit date: 3/4/24\nTo OR HD2 for repair. POD1 fever.", "POD1", "2024-03-06"),
+        ("TURP 3/4/24, home POD2.", "POD2", "2024-03-06"),
+        ("Hysterectomy tomorrow. Visit POD7.", "POD7", "2024-03-21"),
+        ("Resection took place on 4 March. On day 2 he ate.", "day 2", "2024-03-06"),
+        ("ORIF 3/4/24. POD 1 pain. She walked on day three.", "day three", "2024-03-07"),
+        ("Admit to ward. CT in AM.", "in AM", "2024-03-14TMO"),
+        ("Last dose 3/14. Labs Monday.", "Monday", "2024-03-18"),
+        ("Plan: home Friday, bed confirmed.", "Friday", "2024-03-15"),
+        ("Leave Sat to Sun, please.", "Sat", "2024-03-16"),
+        ("TURBT 17/1/24. Haematuria Nov 23.", "Nov 23", "2023-11"),
+        ("Seen on 1/17/24. Haematuria Nov 23.", "Nov 23", "2023-11-23"),
+        ("Stay 2/3-2/10, seen on 2/12.", "2/3", "2024-02-03"),
+        ("On 3/1 she was well. CA-125 2/27 was 61.", "2/27", "2024-02-27"),
+        ("PMH: C-section 2005, asthma.", "2005", "2005"),
+        ("He fell on 2 March and was kept in overnight.", "overnight", "2024-03-02TNI"),
+        ("It opens a week today.", "a week today", "2024-03-20"),
+        ("It opened in 2012 with stone cut in the fifties.", "the fifties", "195"),
+        ("They landed on 17 May 1944. The town fell on the 20th.", "the 20th", "1944-05-20"),
+        ("On 2 May 2020 at 9:10 p.m. it smoked. At 11 the crew left.", "11", "2020-05-02T23:00"),
+        (
+            "On 2 May 2020 at 14:10 the gas lit. The pump {stopped} two minutes after the {flash}.",
+            "two minutes",
+            "2020-05-02T14:12",
+        ),
+        ("Mar 9, 00:40 UTC\nThe copy finished at 23:10.", "23:10", "2024-03-08T23:10"),
+    ],
+)
+def test_terse_wording_in_notes_and_reports(text, words, expected):
+    assert dates(text, "2024-03-13")[words] == expected
