@@ -54,7 +54,7 @@ _HOUR = re.compile(
     r"(?=[.,;](?!\d)| (?:the|he|she|they|we|I|and (?!a half))\b)"
 )
 _HOUR_NEAR = 300  # characters
-_AGED = re.compile(r"\b(?:age[ds]?|school|child\w*|born|stood|put|score\w*|rat\w+|capped|set|look\w*)\b")
+_AGED = re.compile(r"\b(?:age[ds]?|school|child\w*|born|put|score\w*|capped|set|look\w*)\b")
 _ON_DAY = re.compile(r"\b(?:on|since|until|from|[a-z]{3,}ed|meeting|review|due) $")
 
 

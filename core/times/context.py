@@ -21,6 +21,7 @@ from timeloom.core.times.usage import Other, Usage
 _OF_OTHER = re.compile(r" of (?!(?:the |his |her )?(?:stay|hospital))")
 _APPOSED = re.compile(r"(?:(?!\band\b)[^.;,\n])*(?:,| -+|\u2014| \()\s*(?:just |only |exactly )?")
 _WORKING = re.compile(r"business|working|trading|court|clear")
+_NOWADAYS = re.compile(r"'s (?:world|youth|society|standards|money|dollars|terms|economy)\b")
 _SAME_DAY = re.compile(r",?\s*(?:on\s+|\(\s*)?")
 
 
@@ -89,6 +90,8 @@ def _is_apposed(text: str, date: Mention, lapse: Mention) -> bool:
 
 
 def _usage(text: str, time: Mention, phrase: Phrase) -> Usage:
+    if phrase.days_from_today == 0 and _NOWADAYS.match(text, time.end):
+        return Usage(Phrase(reference="PRESENT_REF"))
     if phrase.recurring or phrase.names_date:
         return Usage(phrase)
     if phrase.count:

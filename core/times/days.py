@@ -123,8 +123,9 @@ class Days:
 
     def _is_eve_of_post(self, time: Mention, phrase: Phrase, day: Place) -> bool:
         """Tell whether "it finished at 23:38" was written in the small hours of the next day."""
-        late = isinstance(day, Period) and day.grain < Grain.HOUR and phrase.hour - day.start.hour > 18
-        return late and self._is_stamp and self._setting.verb_tense(time) is Tense.PAST
+        if not (self._is_stamp and isinstance(day, Period) and day.grain < Grain.HOUR):
+            return False
+        return phrase.hour - day.start.hour > 18 and self._setting.verb_tense(time) is Tense.PAST
 
     def _is_after_noon(self, time: Mention, phrase: Phrase, fall_back: timedelta) -> bool:
         """Tell whether "at 6.34" is in the evening, as after 2 p.m.: a story seldom goes back."""

@@ -49,7 +49,8 @@ _COMPLAINT = re.compile(
     r"|shortness of breath|jaundice|malaise|insomnia|mela?ena|floaters|cravings|discharge|redness"
     r"|\w+(?:uria|algia|emesis|ptysis|phagia|rrho?ea)|sweats|cramps|stiffness|congestion|o?edema"
     r"|c/o|vertigo|claudication|forgetful\w*|patch|ulcer|spotting|anorexia|tender\w*|hiccups"
-    r"|drows\w+|agitat\w+|tremor|blurr\w+|droop|unsteady|limp|lump|mass|tingling|discomfort|hoarseness)\b(?: (?!\w+ed\b|on\b)[a-zA-Z]+){0,4},?"
+    r"|drows\w+|agitat\w+|tremor|blurr\w+|droop|unsteady|limp|lump|mass|tingling|discomfort|hoarseness)"
+    r"\b(?: (?!\w+ed\b|on\b)[a-zA-Z]+){0,4},?"
     r" (?:for (?:about )?|x ?)$",
     re.IGNORECASE,
 )

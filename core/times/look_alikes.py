@@ -27,8 +27,8 @@ _TITLE = after(r"(?:Dr|Mr|Mrs|Ms|Miss|Prof|Sir|Lady|Lord|Minister)\.?")
 _VERSION = after(r"(?:v|ver|version|release|build|section|no|ip)\.?")
 _RELEASE = after("release|build|[a-z]-section")
 _NUMBERING = re.compile(
-    r"(?:[§¶]\s*|#|\b(?:(?i:flight|room|suite|route|unit|(?<!c-)(?<!an )sections?|rule|article|form|no\.|nos\."
-    r"|number"
+    r"(?:[§¶]\s*|#|\b(?:(?i:flight|room|suite|route|unit|(?<!c-)(?<!an )sections?|rule"
+    r"|article|form|no\.|nos\.|number"
     r"|page|pp?\.|port|pid|id|ext\.?|box|exhibit|ex\.|dkt\.|ecf|resolution|order|model|version"
     r"|ticket|error|code|sec\.)|Bill|Title|ISO|RFC|IEEE|Windows|U\.S\.C\.|C\.F\.R\.|Stat\."
     r"|CFR|USC|[FP]\.\s?\dd|S\.\s?Ct\.|\d+ U\.S\.|WL)\s+|\b[A-Z]{2,6}-|\b\d{3}-)$"

@@ -95,10 +95,12 @@ def _by_its_neighbours(
         if _HAS_SINCE.search(setting.text, left, time.start):
             return setting.from_writing(phrase, Tense.PAST)
     found = story.continued(time, phrase, tense) if written else None
-    if found and written and tense in _AHEAD and setting.speaks_of_today and not position.quoted:
+    of_today = setting.speaks_of_today or (tense is Tense.FUTURE and not setting.history)
+    if found and written and tense in _AHEAD and of_today and not position.quoted:
         # "We signed in March 2021 and it renews on 1 March" has come back to the present.
         past = days_between(found, written) > _AROUND_THE_EVENT
-        found = None if past and not _WOULD.search(setting.text, time.start - 80, time.start) else found
+        foreseen_then = _WOULD.search(setting.text, max(time.start - 80, 0), time.start)
+        found = None if past and not (foreseen_then and tense is not Tense.FUTURE) else found
     strayed = main and origin and days_between(origin, main) > 0
     if not found and main and strayed and phrase.day and phrase.division and tense not in _AHEAD:
         near = place(phrase, Viewpoint(main))

@@ -43,7 +43,8 @@ _FRACTIONS = ("1/2", "1/3", "2/3", "1/4", "3/4", "2/2")
 _SLASHED_END = re.compile(r" ?(?:-|to) ?\d\d?/[1-3]\d\b")
 _PLAIN_MONTH = re.compile(r"(?:Jan|Febr)uary|July|Feb|Aug|Sept?|Oct|Nov|Dec|[A-Z]\w+ber")
 # What leads to "June" as a month, and seldom as someone's name.
-_NO_NAME = re.compile(r"(?:\b(?:the|[Dd]x|[A-Z]{2,4}) |\d \()$")
+_NO_NAME = re.compile(r"(?:\b(?:[Dd]x|[A-Z]{2,4}) |\d \()$")
+_MODIFIES = re.compile(r" the (?:March|April|May|June|August) (?!of|on|to)[a-z]")
 _CELL = re.compile(r"\| *$")
 _YEAR_SPAN = re.compile(r" ?- ?(?:1\d{3}|20\d\d|present)\b(?![- ]?(?:m[gl]?|k[gm]|[a-z]+s)\b)")
 _SPREAD = re.compile(r"(\d\d?)(?:-| to )(?=\d)")
@@ -282,6 +283,7 @@ def _clear_name(text: str, run: TermSequence) -> bool:
         words = text[run.start : run.end]
         plainly = _PLAIN_MONTH.fullmatch(words) or words.endswith((" Day", " Eve"))
         plainly = plainly or (words.istitle() and follows(_NO_NAME, text, run))
+        plainly = plainly or _MODIFIES.match(text, max(run.start - 5, 0))
         plainly = plainly or (follows(_OPENS, text, run) and text.startswith(": ", run.end))
         cued = (plainly or follows(_BEFORE_MONTH, text, run)) and not surname
         cued = cued or text.endswith(". In ", 0, run.start)

@@ -78,6 +78,7 @@ _SINCE = re.compile(r"\bsince\s+(?:\w+\s+)?$", re.IGNORECASE)
 # In "the 7 August blasts" and "until June" the date is not that of the verb.
 _LOOSE = re.compile(r"\b(?:the|an?|its|their|until|by|from|for)\s+$", re.IGNORECASE)
 _TIMETABLE = re.compile(r"\b(?:is|are)\s+(?:(?:closed|shut|open|off|away)\s+)?(?:on\s+)?$")
+_AT_THE_SOONEST = re.compile(r"\b(?:could|might|may|will)\b[^,;]*\bas (?:early|soon) as\s+$")
 _MISSED = re.compile(r"\b(?:miss\w*|passed|past|after|met|expired|ignor\w+)\b")
 _PLAN = re.compile(
     r"\b(?:plan|recs|recommendations|to do|actions?|next steps)[:\n]|\btomorrow\b", re.I
@@ -87,6 +88,8 @@ _ORDER = re.compile(
     r"|[Aa]ppointment|[Aa]ppt|RN call|[Ff]ollow-up|[Rr]echeck|[Rr]eturn|this(?= \w+day))\b"
 )
 _FRONTED = re.compile(r"(?:\A|[.:\n]\W*|\b(?:on|in|by|of|but|and|then)\s+)$", re.IGNORECASE)
+# "An unspecified date" has no verb.
+_ATTRIBUTIVE = re.compile(r"\b(?:an?|the)\s+(?:still\s+|\w+ly\s+)?$")
 _WEAKER = {Tense.PAST: Tense.PROBABLY_PAST, Tense.FUTURE: Tense.PROBABLY_FUTURE}
 
 
@@ -113,13 +116,15 @@ def tense_at(text: str, time: Mention, events: Iterable[Mention]) -> Tense:
         text, *just_before
     ):
         return Tense.PROBABLY_FUTURE
+    if _AT_THE_SOONEST.search(text, left, time.start):
+        return Tense.FUTURE
     nearby = {event.end: event for event in events if left <= event.start < right}
     cues = _cues(text, left, right, nearby, time.start)
     before = max((end for end in cues if end <= time.start), default=None)
     after = min((end for end in cues if end > time.end), default=None)
     # In "home Saturday, bed confirmed" the verb has a clause of its own.
     apart = before is None and after and text[time.end] in ",;"
-    if apart and not _FRONTED.search(text, left, time.start) and _in_plan(text, left, time.start):
+    if apart and not _FRONTED.search(text, left, time.start) and _is_order(text, left, time.start):
         after = None
     loose = _LOOSE.search(text, *just_before)
     if loose and loose[0].lower().startswith("the"):
@@ -132,7 +137,8 @@ def tense_at(text: str, time: Mention, events: Iterable[Mention]) -> Tense:
     elif after is not None:
         tense, between = cues[after], text[time.end : after]
     else:
-        return Tense.PROBABLY_FUTURE if _in_plan(text, left, time.start) else Tense.UNKNOWN
+        planned = _is_order(text, left, time.start) or _closes_note(text, time.start)
+        return Tense.PROBABLY_FUTURE if planned else Tense.UNKNOWN
     # "Will report third-quarter results" does not say when the quarter is.
     if time.text.endswith("-quarter") and tense in (Tense.FUTURE, Tense.PROBABLY_FUTURE):
         return Tense.UNKNOWN
@@ -148,12 +154,15 @@ def has_verb(text: str, start: int, end: int) -> bool:
     return _CUE.search(text, start, end) is not None
 
 
-def _in_plan(text: str, sentence: int, start: int) -> bool:
+def _is_order(text: str, sentence: int, start: int) -> bool:
     """Whether words with no tense give an order: "Nurse to call", or any under "Plan:"."""
     paragraph = text[max(start - 2 * REACH, 0) : start].rpartition("\n\n")[2]
-    # A note ends with what is to be done.
-    closing = len(text) - start < _CLOSING < start and "\n\n" not in text[start:].rstrip()
-    return bool(_PLAN.search(paragraph) or _ORDER.search(text, sentence, start + 16) or closing)
+    return bool(_PLAN.search(paragraph) or _ORDER.search(text, sentence, start + 16))
+
+
+def _closes_note(text: str, start: int) -> bool:
+    """Tell whether a time is in a note's last lines, which say what is to be done."""
+    return len(text) - start < _CLOSING < start and "\n\n" not in text[start:].rstrip()
 
 
 def _cues(
@@ -178,6 +187,8 @@ def _cues(
         tense, event = Tense[cue.lastgroup or ""], events.get(cue.end())
         if tense is not Tense.PAST:
             cues[cue.end()] = tense
+        elif _ATTRIBUTIVE.search(text, max(cue.start() - 12, 0), cue.start()):
+            continue
         # A participle dates only what stands right behind it: "a deal announced on Friday".
         elif not (event and event.tense in ("NONE", "PASTPART")) or time_start - cue.end() < 6:
             cues.setdefault(cue.end(), tense)

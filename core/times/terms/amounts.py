@@ -58,7 +58,7 @@ COUNTS: list[Term] = [
         lambda n: numbered_slots("admission", n),
     ),
     (
-        rf"({ORDINAL}) (?:hospital day|day(?! of {MONTH}| in {MONTH}))",
+        rf"({ORDINAL}) (?:hospital day|day(?!-long| of {MONTH}| in {MONTH}))",
         lambda n: numbered_slots("admission", n),
     ),
     (

@@ -36,6 +36,7 @@ WORDS: list[Term] = [
     (r"(year|month)(?:-|'s | )end", lambda unit: unit_slots(unit) | {"edge": True}),
     (r"mid-?(year|week|month)", lambda unit: unit_slots(unit) | {"edge": True}),
     (r"(?:(?<=last\s)|(?<=next\s)|(?<=this\s))(yr|wk|mo)", lambda u: unit_slots(SHORT_UNITS[u])),
+    (r"latest period", {"unit": Grain.QUARTER, "pointer": Pointer.LATEST}),
     (r"new year", {"unit": Grain.YEAR, "pointer": Pointer.COMING}),
     (rf"{KIND}({UNIT})", unit_slots),
     (r"(?:or so )?ago", {"direction": Direction.AGO}),

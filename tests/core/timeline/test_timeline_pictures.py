@@ -172,7 +172,7 @@ def test_simultaneous_events_stack_and_inclusion_nests():
         ("Summary\n\n[Sales] fell (again).", "Sales fell"),
         ("[Go]", "Go"),
         ("## Early life\nAda [left] home\n## Career", "Ada left home"),
-        ("The **old** mill\u00b9\u00b2 [burned] down in 1976.\u00b3", "The old mill burned down in 1976"),
+        ("The **old** mill\u00b9\u00b2 [fell] in 1976.\u00b3", "The old mill fell in 1976"),
         ("Police [con-\nfirmed] the toll.", "Police confirmed the toll"),
     ],
 )
