@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import product
 
 import numpy as np
+from scipy.special import logit
 
 from timeloom.core.arrays import Floats, Ints
 
@@ -14,11 +15,12 @@ Cluster = list[int]
 Score = Callable[[Ints, Ints], Floats]
 # Gives the likely pairs among some mentions, and the probability of any pair among them.
 Compare = Callable[[Ints], tuple[Ints, Ints, Score]]
-Allowed = Callable[[Cluster, Cluster], bool]
+# Says whether two clusters may merge, given by how much their link's log-odds pass the threshold's.
+Allowed = Callable[[Cluster, Cluster, float], bool]
 
 _SAMPLE = 5
 _ROUNDS = 4
-_NEGLIGIBLE = 0.03
+_NEGLIGIBLE, _CERTAIN = 0.03, 0.9999
 
 
 def cluster_mentions(
@@ -102,7 +104,7 @@ def _average_link(
         if link < -queued:
             heapq.heappush(heap, (-link, one, other))
             continue
-        if not allowed(members[one], members[other]):
+        if not allowed(members[one], members[other], logit(min(link, _CERTAIN)) - logit(threshold)):
             continue
         if len(sums[one]) < len(sums[other]):
             one, other = other, one

@@ -12,10 +12,11 @@ from timeloom.core.dating.event_date import DateBasis, EventDate
 from timeloom.core.times.calendar import value_seconds
 
 Stretch = tuple[float, float]  # in seconds, end exclusive
+DAY = 86400
 _TIERS = {DateBasis.PERSON: 2, DateBasis.STATED: 1}
 _UNRATED = 0.6
 _SURE_GUESS = 0.8
-_CREDIBLE = 0.6
+_CREDIBLE = 0.7
 _SURE_VOTES = 0.75
 _MOST_VALUES = 30
 
@@ -70,8 +71,12 @@ def settle_date(mentions: Sequence[SourceMention]) -> tuple[EventDate, tuple[Oth
     votes = {stretch: _votes(group) for stretch, group in groups.items()}
     weighty = sorted(groups, key=lambda it: (-_tier(best[it]), -sum(votes[it].values())))
     weighty = weighty[:_MOST_VALUES]
+    stated = {it: _votes(one for one in groups[it] if _tier(one.date)) for it in weighty}
     support = {
-        stretch: _support(votes[other] for other in weighty if overlap(stretch, other))
+        stretch: [
+            _support(given[other] for other in weighty if overlap(stretch, other))
+            for given in (stated, votes)
+        ]
         for stretch in weighty
     }
     chosen, rivals = weighty[0], weighty
@@ -101,7 +106,8 @@ def _narrows(finer: EventDate, taken: EventDate, votes: Mapping[str, float]) -> 
         return False
     if _tier(finer) >= _tier(taken):
         return True
-    guessed_day = len(taken.value or "") < len("2024-05-12") and sum(votes.values()) >= _SURE_VOTES
+    start, end = stretch_of(taken) or (0.0, 0.0)
+    guessed_day = end - start > DAY and sum(votes.values()) >= _SURE_VOTES
     return guessed_day and taken.basis is not DateBasis.PERSON
 
 

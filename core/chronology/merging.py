@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit
 
 from timeloom.core.arrays import Floats, Ints
 from timeloom.core.chronology.clustering import Cluster, Score, cluster_mentions
-from timeloom.core.chronology.dates import is_firm, stretch_of, trust
+from timeloom.core.chronology.dates import DAY, is_firm, stretch_of, trust
 from timeloom.core.chronology.head import MergingHead
 from timeloom.core.chronology.mention_table import MentionTable
 from timeloom.core.chronology.pair_scores import PairScorer
@@ -22,18 +23,23 @@ from timeloom.core.relations.disjoint_sets import DisjointSets
 from timeloom.core.times.calendar import value_seconds
 
 # Two sources may put one event this far apart, in seconds, and still mean the same.
-_SLIP = 10 * 86400
+_SLIP = 10 * DAY
 # Taken off the log-odds of two fully trusted dates that conflict by a slip, and by more.
 _NEAR_PENALTY, _FAR_PENALTY = 2.0, 6.0
 # Two stated dates cost less, since the entry shows both. A guess would be overruled unseen.
 _DISPUTE_PENALTY = 0.5
-_SURE = 0.4  # the trust from which a guess tells two events of one text apart
+# The log-odds that two clusters need to spare if a day or more lies between their dates: two
+# stated ones, and any others. Time zones make dates just miss each other, and that needs none.
+_RIVAL_STATEMENTS, _RIVAL_GUESSES = 0.75, 3.0
+_RIVAL_SOURCES = 4.0  # more, if each date has several sources, which seldom slip together
+_APART = 0.25  # two clusters are two events if single texts date this share of their pairs apart
+_SURE = 0.3  # the trust from which a guess tells two events of one text apart
 # The head has seen no long text, where the same word on another page is seldom the same event.
 _DISTANCE_PENALTY = 1.5
 # A story names about this many days. In a text that names more, two mentions are less often one
 # event, so their odds fall in proportion unless their own dates agree.
 _STORY_DAYS = 6
-_COMPARED_DATES = 12
+_COMPARED_DATES = 40
 _PHASE = re.compile(
     r"beg[aiu]n|start|commenc|continu|resum|ke(?:ep|pt)|finish|complet|stop|ceas", re.I
 )
@@ -92,21 +98,41 @@ class _Facts:
         )
         return np.where(self._kind[first] == self._kind[second], penalties, np.inf)
 
-    def allowed(self, one: Cluster, other: Cluster) -> bool:
-        """Forbid a merge if one text dates the two apart, or no two stated dates are near."""
+    def allowed(self, one: Cluster, other: Cluster, margin: float = math.inf) -> bool:
+        """Forbid a merge if one text dates the two apart, or no two stated dates are near.
+
+        Undated mentions dilute the penalties of pairs, so two clusters whose dates conflict must
+        also have log-odds to spare.
+        """
         if self._kind[one[0]] != self._kind[other[0]]:
             return False
-        ones, others = (np.array(it[: 10 * _COMPARED_DATES]) for it in (one, other))
-        for chosen in (self._firm, self._sure):
-            first, second = (it[chosen[it]][:_COMPARED_DATES] for it in (ones, others))
-            if len(first) and len(second):
-                gaps = self._gaps(first[:, None], second)
-                together = self._document[first[:, None]] == self._document[second]
-                if together.any() and (gaps[together] >= 0).all():
-                    return False
-                if chosen is self._firm and (gaps > _SLIP).all():
-                    return False
-        return True
+        first, second = self._best_dated(one), self._best_dated(other)
+        if not (len(first) and len(second)):
+            return True
+        gaps = self._gaps(first[:, None], second)
+        weights = self._trust[first, None] * self._trust[second]
+        together = self._document[first, None] == self._document[second]
+        firm = self._firm[first, None] & self._firm[second]
+        for telling in (together & firm, together & self._sure[first, None] & self._sure[second]):
+            if weights[telling & (gaps >= 0)].sum() > _APART * weights[telling].sum():
+                return False
+        if firm.any() and (gaps[firm] > _SLIP).all():
+            return False
+        conflicts = np.where(firm, _RIVAL_STATEMENTS, _RIVAL_GUESSES) * (gaps >= DAY)
+        needed = weights.max() * np.average(conflicts, weights=weights)
+        if self._witnesses(first, gaps >= 0) > 1 and self._witnesses(second, gaps.T >= 0) > 1:
+            needed += _RIVAL_SOURCES * np.average(gaps >= 0, weights=weights)
+        return bool(margin >= needed)
+
+    def _witnesses(self, mentions: Ints, conflicts: NDArray[np.bool_]) -> int:
+        """Count the documents whose sure dates conflict with most of the other cluster's."""
+        against = self._sure[mentions] & (conflicts.mean(axis=1) > 0.5)
+        return len(set(self._document[mentions[against]].tolist()))
+
+    def _best_dated(self, cluster: Cluster) -> Ints:
+        some = np.array(cluster[: 3 * _COMPARED_DATES])
+        some = some[self._trust[some] > 0]
+        return np.asarray(some[np.argsort(-self._trust[some], kind="stable")[:_COMPARED_DATES]])
 
     def _gaps(self, first: Ints, second: Ints) -> Floats:
         """The seconds between two dates, negative where they overlap."""

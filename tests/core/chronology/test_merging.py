@@ -67,6 +67,15 @@ def test_one_text_with_two_dates_means_two_events_even_through_an_undated_mentio
     assert [entry.date for entry in chronology(story("a", text))] == ["2020-06-01", "2020-06-02"]
 
 
+def test_undated_mentions_do_not_bridge_two_events_days_apart():
+    def reports(name, date):
+        text = f"Crowds [marched|{date}] in Karsk. Police watched as the crowds [marched] in Karsk."
+        return [story(f"{name}{number}", text) for number in range(2)]
+
+    found = chronology([*reports("a", "~2020-06-01"), *reports("b", "2020-06-05")])
+    assert [entry.date for entry in found] == ["2020-06-01", "2020-06-05"]
+
+
 def test_what_did_not_happen_is_not_merged_with_what_did():
     found = chronology(
         [
