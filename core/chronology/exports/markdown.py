@@ -26,8 +26,20 @@ def _item(entry: ChronologyEntry) -> str:
         *entry.notes(),
         f"source{'s' * (len(entry.documents) > 1)}: {', '.join(entry.documents)}",
     ]
-    return f"- {_literal(entry.summary)} *({_literal('; '.join(notes))})*"
+    return f"- {_summary(entry)} *({_literal('; '.join(notes))})*"
+
+
+def _summary(entry: ChronologyEntry) -> str:
+    """Put the event's word in bold, since a sentence may stand under several dates."""
+    before, own, after = entry.summary_parts()
+    if not (own[:1].isalnum() and own[-1].isalnum()):
+        return _literal(entry.summary)
+    return f"{_escaped(before)}**{_escaped(own)}**{_escaped(after)}"
 
 
 def _literal(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _escaped(" ".join(text.split()))
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)

@@ -41,8 +41,9 @@ def test_csv_runs_no_formula(found):
 def test_markdown_shows_text_as_text(found):
     page = lxml.html.fromstring(MarkdownIt().enable("strikethrough").render(found.export("md")))
     items = page.findall(".//li")
-    assert [item.text.strip() for item in items] == [entry.summary for entry in found]
-    assert {node.tag for item in items for node in item.iter()} == {"li", "em"}
+    parts = [(item.text or "", item[0].text, item[0].tail[:-1]) for item in items]
+    assert parts == [entry.summary_parts() for entry in found]
+    assert {node.tag for item in items for node in item.iter()} == {"li", "strong", "em"}
     assert "sources disagree" in items[3].text_content()
 
 
