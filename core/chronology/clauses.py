@@ -23,7 +23,10 @@ _DATELINE = re.compile(
     r"[A-Z][A-Z.' -]{2,30}(?:, [\w. ]{2,25}){0,2}?(?: ?\([\w .]{2,25}\))? ?(?:\u2014| --? )\s*"
 )
 _NAME = re.compile(r" *(?:`[^`\n]|https?://|www\.)")
-_AUXILIARIES = word_set("am is are was were has had have did does will would could can must should")
+_CLOSES = re.compile(r'[^"]*[,.?!]"(?!\w)')
+_DEBRIS = re.compile(r"^(?:[| \u2014]|[-.,;:]+ )+")
+FINITE = ("PAST", "PRESENT", "FUTURE")
+AUXILIARIES = word_set("am is are was were has had have did does will would could can must should")
 _SUBORDINATORS = word_set(
     "after although as because before if once since though unless until when whereas while"
 )
@@ -59,12 +62,14 @@ class _Word:
     end: int
     finite: bool
     nested: bool  # in brackets or quotation marks
+    ends_date: bool
 
 
 def event_clauses(document: Document) -> dict[str, Clause]:
     """Map each event's id to its clause, without citation marks or a dateline."""
     cleaned, sentences = document.structure.cleaned, document.structure.of_cleaned.sentences
     text, names = plain(cleaned.text), _names(document)
+    dates = {cleaned.to_clean(it.start, it.end)[1] for it in document.times if it.type != "SET"}
     found: dict[str, Clause] = {}
     grouped: dict[int, list[tuple[Mention, Span]]] = defaultdict(list)
     for event in document.events:
@@ -78,12 +83,14 @@ def event_clauses(document: Document) -> dict[str, Clause]:
     for number, events in grouped.items():
         start, end = sentences[number]
         dateline = _DATELINE.match(text, start, min(span[0] for _, span in events))
-        finite = {span[0] for event, span in events if event.tense in ("PAST", "PRESENT", "FUTURE")}
-        words = list(_words(text, dateline.end() if dateline else start, end, finite))
-        clauses = [range(len(words))] if _HEDGES.search(text, start, end) else _coordinated(words)
+        finite = {span[0] for event, span in events if event.tense in FINITE}
+        words = list(_words(text, dateline.end() if dateline else start, end, finite, dates))
+        hedged = _HEDGES.search(text, start, end)
+        clauses = [range(len(words))] if hedged else _coordinated(words)
         headline = number < 2 and text[end - 1] not in ".!?\"')"
         for event, span in events:
-            kept = _without_tails(_holding(words, clauses, span), span, text)
+            held = _holding(words, clauses, span)
+            kept = _without_tails(held if hedged else _first_deed(held, span), span, text)
             quoted = any(word.nested for word in kept if word.start <= span[0] < word.end)
             whole = (kept[0].start, kept[-1].end) if kept else span
             line, own = _on_one_line(cleaned.text, names, whole, span)
@@ -116,7 +123,7 @@ def _restored(text: str, names: Sequence[Edit], start: int, end: int) -> str:
 def _on_one_line(text: str, names: Sequence[Edit], clause: Span, event: Span) -> tuple[str, Span]:
     start = min(clause[0], event[0])
     before = _restored(text, names, start - (text[start - 1 : start] == " "), event[0])
-    before = before.lstrip("| \u2014").removeprefix("- ").removeprefix("-- ")
+    before = _DEBRIS.sub("", before)
     own = re.sub(r"\s+", " ", text[slice(*event)])
     after = _restored(text, names, event[1], max(clause[1], event[1])).rstrip(",;:| ")
     if after.endswith(".") and not re.search(
@@ -126,14 +133,15 @@ def _on_one_line(text: str, names: Sequence[Edit], clause: Span, event: Span) ->
     return before + own + after, (len(before), len(before + own))
 
 
-def _words(text: str, start: int, end: int, finite: set[int]) -> Iterator[_Word]:
-    depth, quoted, previous = 0, False, ""
+def _words(text: str, start: int, end: int, finite: set[int], dates: set[int]) -> Iterator[_Word]:
+    # A sentence may close a quotation that an earlier one opened.
+    depth, quoted, previous = 0, bool(_CLOSES.match(text, start, end)), ""
     for token in _TOKEN.finditer(text, start, end):
         word = token[0]
         depth = max(depth + (word in "([") - (word in ")]"), 0)
         quoted ^= word == '"'
-        verb = (word in _AUXILIARIES or token.start() in finite) and previous != "to"
-        yield _Word(word, *token.span(), verb, bool(depth) or quoted)
+        verb = (word in AUXILIARIES or token.start() in finite) and previous != "to"
+        yield _Word(word, *token.span(), verb, bool(depth) or quoted, token.end() in dates)
         previous = word
 
 
@@ -179,6 +187,7 @@ def _coordinated(words: Sequence[_Word]) -> list[range]:
             continue
         following = words[place + 1].text
         opens = following in _OPENERS or following[0].isupper() or following[0].isdigit()
+        opens |= place > 1 and words[place - 2].ends_date
         marked = (
             words[place - 1].text == "," or word.text == "but" or following in ("he", "she", "they")
         )
@@ -196,6 +205,26 @@ def _holding(words: Sequence[_Word], clauses: Sequence[range], event: Span) -> S
     while first and words[clauses[first].start].text in PRONOUNS:
         first -= 1
     return words[clauses[first].start : clauses[last].stop]
+
+
+def _first_deed(words: Sequence[_Word], event: Span) -> Sequence[_Word]:
+    """Stop before a second verb with a date of its own: "retired in 1970[ and died in 1987]"."""
+    last = max((place for place, word in enumerate(words) if word.ends_date), default=0)
+    for place in range(1, last - 1):
+        before, joint, verb = words[place - 1 : place + 2]
+        if joint.start < event[1] or joint.text != "and" or joint.nested:
+            continue
+        if before.ends_date and verb.finite and _is_plain(words[:place]):
+            return words[:place]
+    return words
+
+
+def _is_plain(words: Sequence[_Word]) -> bool:
+    """Whether these words are a main clause, with no other clause still open at their end."""
+    openers = _RELATIVES | _SUBORDINATORS
+    return _stands_alone(words) and openers.isdisjoint(
+        it.text.lower() for it in _segments(words)[-1]
+    )
 
 
 def _without_tails(words: Sequence[_Word], event: Span, text: str) -> Sequence[_Word]:

@@ -1,7 +1,11 @@
+import re
+from dataclasses import replace
+
 import pytest
 
 from tests.core.chronology.marked_stories import story
 from timeloom.core.chronology.clauses import event_clauses
+from timeloom.core.document import Kind, Mention
 
 LONG = "The old cannery on the north quay at Port Ellery [burned] to the ground on Friday night"
 
@@ -12,6 +16,7 @@ LONG = "The old cannery on the north quay at Port Ellery [burned] to the ground 
         ("We [restarted] `cart-v2` at noon.", "We restarted `cart-v2` at noon"),
         ("`cart-v2` [crashed] at noon.", "`cart-v2` crashed at noon"),
         ("The dam [burst] on Sunday.", "The dam burst on Sunday"),
+        (". The dam [burst].", "The dam burst"),
         ("The dam\n[burst]  on Sunday.[12]", "The dam burst on Sunday"),
         ("BRENNA (AP) \u2014 The dam [burst].", "The dam burst"),
         ("The dam [burst], and the town was flooded.", "The dam burst"),
@@ -50,3 +55,27 @@ def test_a_clause_is_whole_and_has_its_subject(marked, wanted):
     clause = event_clauses(document)["e1"]
     assert clause.text == wanted
     assert clause.text[slice(*clause.event)] == document.events[0].text
+
+
+@pytest.mark.parametrize(
+    ("marked", "wanted"),
+    [
+        ("She [retired] in 1970 and [died] in 1987.", "She retired in 1970"),
+        ("She [retired] in 1970 and [died] poor.", "She retired in 1970 and died poor"),
+        ("She [quit] in 1970, and friends [left] in 1971.", "She quit in 1970"),
+        (
+            "Ana, who [quit] in 1970 and [left] in 1971, was poor.",
+            "Ana, who quit in 1970 and left in 1971, was poor",
+        ),
+        (
+            "Police allege he [stole] in 1970 and [fled] in 1971.",
+            "Police allege he stole in 1970 and fled in 1971",
+        ),
+    ],
+)
+def test_a_line_stops_before_a_deed_with_a_date_of_its_own(marked, wanted):
+    document = story("a", marked)
+    years = re.finditer(r"\d{4}", document.text)
+    times = (Mention(f"t{it[0]}", Kind.TIME, *it.span(), it[0], "DATE") for it in years)
+    dated = replace(document, mentions=(*document.events, *times))
+    assert event_clauses(dated)["e1"].text == wanted
