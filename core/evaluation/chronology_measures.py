@@ -24,6 +24,11 @@ _RANKINGS = {
     "importance.rules.first_entries": "Rule: the first entries of the text",
     "importance.rules.first_mentions": "Rule: the first mentions of the text",
 }
+_LINES = 5
+_SUMMARIES = {
+    "importance.top_lines": f"Salient events that the top {_LINES} lines tell",
+    "importance.rules.first_lines": f"Rule: the first {_LINES} lines of the text",
+}
 _Owners = Mapping[tuple[str, str], ChronologyEntry]  # by document and mention
 
 
@@ -107,3 +112,15 @@ def _ranking(item: AlignedDocument) -> Iterator[Entry]:
     for (key, title), found in zip(_RANKINGS.items(), hits, strict=True):
         measure = Measure(key, Section.CHRONOLOGY, title, Form.SHARE)
         yield Entry(measure, Counts.share(sum(found[:wanted]), wanted))
+    # Entries may share a line, which the top ones avoid and the first ones do not.
+    mentions = sorted((it for entry in entries for it in entry.mentions), key=lambda it: it.key)
+    orders = [entry.told_by for entry in ranked], mentions
+    for (key, title), order in zip(_SUMMARIES.items(), orders, strict=True):
+        lines = list(dict.fromkeys(it.clause.text for it in order))[:_LINES]
+        held = sum(
+            any(it.event.id in salient for it in entry.mentions)
+            and any(it.clause.text in lines for it in entry.mentions)
+            for entry in entries
+        )
+        measure = Measure(key, Section.CHRONOLOGY, title, Form.SHARE)
+        yield Entry(measure, Counts.share(min(held, wanted), wanted))

@@ -29,8 +29,11 @@ def test_a_topic_is_scored_as_a_whole():
     assert (counts.precision, counts.recall) == (1, 0.5)
 
 
-def test_the_ranking_is_set_beside_the_first_events():
+def test_the_ranking_is_set_beside_the_first_events(monkeypatch):
+    monkeypatch.setattr("timeloom.core.evaluation.chronology_measures._LINES", 2)
     gold = [replace(item, mentions=item.events[::2], extra={}) for item in dam_stories()]
     scores = card(gold, Layer.ORDER)
     assert scores.row("importance.top").scores[0].value == 1
     assert scores.row("importance.rules.first_mentions").scores[0].value == pytest.approx(0.5)
+    assert scores.row("importance.top_lines").scores[0].value == 1
+    assert scores.row("importance.rules.first_lines").scores[0].value == pytest.approx(0.5)
