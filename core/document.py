@@ -133,6 +133,8 @@ class Document:
 
     def __post_init__(self, known_timeline: Timeline | None) -> None:
         object.__setattr__(self, "_timeline", known_timeline)
+        if not isinstance(self.text, str):
+            raise TimeloomError(f"A document's text must be a str, not {type(self.text).__name__}.")
         if len(self.text) > MAX_CHARACTERS:
             raise TimeloomError(
                 f"Document {self.id!r} has {len(self.text):,} characters, and the limit is "

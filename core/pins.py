@@ -6,16 +6,19 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import TypeVar
 
 import numpy as np
 
 from timeloom.core.candidates import in_text_order
 from timeloom.core.document import Document, Kind, Mention, Provenance, Relation, TreeEdge
+from timeloom.core.files.messages import counted
 from timeloom.core.metrics.labels import convert_label
 from timeloom.core.relations.algebra import VAGUE, LabelSet
 from timeloom.core.scores import Scores
 
 Item = Mention | Relation | TreeEdge
+_Link = TypeVar("_Link", Relation, TreeEdge)
 
 
 def ends(item: Item) -> tuple[str, ...]:
@@ -77,7 +80,8 @@ def with_pins(scores: Scores, given: Document) -> Scores:
     pins, notes = pins_of(given), list(scores.document.notes)
     links = [pin for pin in pins if isinstance(pin, Relation)]
     tree = tuple(pin for pin in pins if isinstance(pin, TreeEdge))
-    if not links and not tree:
+    notes += _replaced(given)
+    if not links and not tree and len(notes) == len(scores.document.notes):
         return scores
     if scores.pairs is not None:
         labels = scores.pairs.labels
@@ -91,6 +95,37 @@ def with_pins(scores: Scores, given: Document) -> Scores:
         ]
     pinned = replace(scores.document, relations=tuple(links), tree=tree, notes=tuple(notes))
     return replace(scores, document=pinned)
+
+
+def mark_as_pins(document: Document) -> Document:
+    """Make a person's each link that names no provenance and has no sign of a model."""
+
+    def marked(link: _Link) -> _Link:
+        return replace(link, provenance=Provenance.PERSON) if _unclaimed(link) else link
+
+    relations, tree = tuple(map(marked, document.relations)), tuple(map(marked, document.tree))
+    return replace(document, relations=relations, tree=tree)
+
+
+def is_predicted(item: Item) -> bool:
+    if item.provenance is not None:
+        return item.provenance is Provenance.MODEL
+    if isinstance(item, Relation):
+        return item.scores is not None or item.baseline is not None
+    return item.confidence is not None
+
+
+def _unclaimed(link: Item) -> bool:
+    return link.provenance is None and not is_predicted(link)
+
+
+def _replaced(given: Document) -> list[str]:
+    number = sum(map(_unclaimed, given.relations)) + sum(map(_unclaimed, given.tree))
+    note = (
+        f"The prediction replaces {counted(number, 'link')} of the input, not marked as a "
+        "person's. To keep them, give --keep-links, or keep_links=True to timeloom.read."
+    )
+    return [note] if number else []
 
 
 def _in_scheme(label: str, source: LabelSet, target: LabelSet) -> str | None:

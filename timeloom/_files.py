@@ -17,15 +17,19 @@ def read(
     *,
     date: str | datetime.date | None = None,
     day_first: bool | None = None,
+    keep_links: bool = False,
 ) -> list[Document]:
     """Read the documents of a file or a folder, in any format that ``timeloom extract`` reads.
 
     ``date`` goes to the documents that have none, and ``day_first`` settles 03/04/2024.
+    ``keep_links`` marks the file's links as a person's, so that a prediction keeps them.
     """
     from timeloom.core.formats.read import read_documents
+    from timeloom.core.pins import mark_as_pins
 
     day = date.isoformat() if isinstance(date, datetime.date) else date
-    return list(read_documents(as_path(path), warnings.warn, date=day, day_first=day_first))
+    documents = read_documents(as_path(path), warnings.warn, date=day, day_first=day_first)
+    return list(map(mark_as_pins, documents) if keep_links else documents)
 
 
 def write(

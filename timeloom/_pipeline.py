@@ -51,15 +51,21 @@ class Pipeline:
         return Pipeline, (self._model, self.settings)
 
     def __call__(
-        self, text: str | Document, date: Date = None, *, keep_mentions: bool = False
+        self,
+        text: str | Document,
+        date: Date = None,
+        *,
+        keep_mentions: bool = False,
+        **options: Any,
     ) -> Document:
         """Find the events, times, relations, tree and timeline of a text.
 
         ``date`` is the day on which the text was written; a document's own date wins over it. With
         ``keep_mentions``, a document's mentions are kept and only its links are predicted. What a
-        person marked, linked or dated is kept in either case.
+        person marked, linked or dated is kept in either case. Options are those of ``decode``.
         """
-        return self.decode(self.score(text, date, keep_mentions=keep_mentions))
+        settings = self.settings_with(options)
+        return self.solve(self.score(text, date, keep_mentions=keep_mentions), settings).document
 
     def score(
         self,
@@ -84,6 +90,11 @@ class Pipeline:
             raise TimeloomError(
                 f"decode takes the result of score(text), not {type(scores).__name__}."
             )
+        if scores.pairs and scores.pairs.labels != self.bundle.labels:
+            raise TimeloomError(
+                f"These scores have other labels than {self.bundle.name}. Decode them with the "
+                "pipeline that scored the text."
+            )
         return self.solve(scores, self.settings_with(options)).document
 
     def pipe(
@@ -93,18 +104,21 @@ class Pipeline:
         *,
         keep_mentions: bool = False,
         batch_size: int = 16,
+        **options: Any,
     ) -> Iterator[Document]:
         """Process texts lazily and in order, a batch at a time."""
-        if isinstance(texts, str) or not isinstance(texts, Iterable):
+        keyed = isinstance(texts, Mapping) or hasattr(texts, "columns")  # these yield their keys
+        if keyed or isinstance(texts, str) or not isinstance(texts, Iterable):
             raise TimeloomError(
                 f"pipe takes a list or another iterable of texts, not {type(texts).__name__}."
             )
         if not isinstance(batch_size, int) or batch_size < 1:
             raise TimeloomError(f"batch_size must be a whole number from 1, not {batch_size!r}.")
+        settings = self.settings_with(options)
         documents = (self.as_document(text, date) for text in texts)
         batches = iter(lambda: list(islice(documents, batch_size)), [])
         return (
-            self.decode(scores)
+            self.solve(scores, settings).document
             for batch in batches
             for scores in self.score_batch(batch, keep_mentions=keep_mentions)
         )

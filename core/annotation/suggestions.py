@@ -30,7 +30,7 @@ from timeloom.core.bundle import Bundle
 from timeloom.core.candidates import in_text_order
 from timeloom.core.dating.event_date import DateBasis, date_of
 from timeloom.core.document import Document, Kind, Mention, Provenance, Relation, TreeEdge
-from timeloom.core.pins import Item, clear_of, needed_by, pins_of
+from timeloom.core.pins import Item, clear_of, is_predicted, needed_by, pins_of
 from timeloom.core.relations.algebra import CLINICAL, MATRES, TREE
 from timeloom.core.scores import NodeScores, Scores
 
@@ -49,7 +49,7 @@ def import_draft(document: Document, *, unreviewed: bool = False) -> Draft:
     An item that names no provenance is a person's, unless the file shows signs of a model.
     """
     items: list[Item] = [*document.mentions, *document.relations, *document.tree]
-    predicted = any(map(_predicted, items)) or _says_model_labelled(document)
+    predicted = any(map(is_predicted, items)) or _says_model_labelled(document)
     unmarked = Provenance.MODEL if predicted else Provenance.PERSON
     own = [] if unreviewed else pins_of(document, unmarked)
     decisions: dict[Key, Decision] = {}
@@ -163,14 +163,6 @@ def _offered(mention: Mention) -> Mention:
 def _redated(mention: Mention, predicted: Mention) -> Mention:
     date = date_of(predicted) if mention.kind is Kind.EVENT else None
     return with_suggested_date(without_date(mention), date) if date else mention
-
-
-def _predicted(item: Item) -> bool:
-    if item.provenance is not None:
-        return item.provenance is Provenance.MODEL
-    if isinstance(item, Relation):
-        return item.scores is not None or item.baseline is not None
-    return item.confidence is not None
 
 
 def _says_model_labelled(document: Document) -> bool:

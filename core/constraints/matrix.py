@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -106,8 +106,9 @@ def constrain(
 
 
 def _names(given: Sequence[str], what: str, rows: int | None = None) -> NDArray[np.str_]:
-    if isinstance(given, str) or not isinstance(given, Iterable):
-        raise TimeloomError(f"{what} must be a list of names, not {given!r:.60}.")
+    # A set has no order, and a dictionary such as label2id need not be in that of its values.
+    if isinstance(given, str | set | frozenset | Mapping) or not np.iterable(given):
+        raise TimeloomError(f"{what} must be a list of names, in order, not {given!r:.60}.")
     names = list(given)
     if odd := [name for name in names if not isinstance(name, str)]:
         raise TimeloomError(f"{what} must hold names, and it holds {odd[0]!r:.60}.")
@@ -128,6 +129,9 @@ def _matrix(probabilities: ArrayLike, labels: Sequence[str]) -> Floats:
             f"probabilities has the shape {scores.shape}. It needs one row a pair, and one column "
             f"for each of the {len(labels)} labels."
         )
+    header = list(getattr(probabilities, "columns", ()))
+    if set(header) == set(labels):
+        scores = scores[:, [header.index(label) for label in labels]]
     proper = (scores >= 0).all(axis=1) & (np.abs(scores.sum(axis=1) - 1) <= _ROUNDING)
     if not proper.all():
         row = int(proper.argmin())

@@ -64,6 +64,10 @@ class Constraint:
     prior: float | None = None
 
     def __post_init__(self) -> None:
+        if not all(isinstance(name, str) for name in self.triplet):
+            raise TimeloomError(
+                f"A constraint starts with two types and a label, as names, not {self.triplet}."
+            )
         object.__setattr__(self, "prior", _plain(self.prior))
         if self.prior is not None and not (_is_number(self.prior) and 0 <= self.prior <= 1):
             raise TimeloomError(f"The prior of {self} must be from 0 to 1, not {self.prior!r}.")

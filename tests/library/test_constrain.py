@@ -56,6 +56,7 @@ def test_lists_frames_and_generators_serve_as_well():
     rounded = replace(FEWER, prior=np.float32(0.3))
     assert constrain(constraints=[rounded], iterations=np.int64(20)).converged
     frame = pd.DataFrame(SCORES, columns=LABELS, index=range(600, 300, -1))
+    assert constrain(probabilities=frame[LABELS[::-1]]).labels == expected
     types = pd.Series(SOURCES, frame.index, dtype="category")
     assert (
         constrain(probabilities=frame, labels=frame.columns, source_types=types).labels == expected
@@ -86,6 +87,8 @@ def test_a_constraint_that_covers_no_row_is_noted():
         ({"probabilities": np.log(SCORES)}, "softmax"),
         ({"probabilities": SCORES * np.nan}, "Row 0"),
         ({"labels": ["A", "A", "B"]}, "each once"),
+        ({"labels": set(LABELS)}, "in order"),
+        ({"labels": {"AFTER": 1, "BEFORE": 0, "VAGUE": 2}}, "in order"),
         ({"labels": "BEFORE"}, "list of names"),
         ({"source_types": SOURCES[1:]}, "299 entries"),
         ({"target_types": [None] * 300}, "holds None"),

@@ -96,3 +96,18 @@ def test_the_command_keeps_them(run_cli, scope):
     given = json.dumps(GIVEN.to_dict()).encode()
     result = run_cli("extract", "-", "--scope", scope, stdin=given)
     assert own_links(timeloom.Document.from_dict(json.loads(result.out))) == PINS
+
+
+@pytest.mark.filterwarnings("ignore:.*brat")
+def test_a_files_unmarked_links_are_kept_on_request_and_never_replaced_in_silence(
+    news, run_cli, tmp_path
+):
+    timeloom.write(document(link("e2", "AFTER", "x")), tmp_path, format="brat")
+    replaced = news(*timeloom.read(tmp_path))
+    assert not own_links(replaced) and "replaces 1 link" in replaced.notes[0]
+    kept = news(*timeloom.read(tmp_path, keep_links=True))
+    ((source, label, target),) = own_links(kept)
+    assert (kept.by_id[source].text, label, kept.by_id[target].text) == ("sailed", "AFTER", "sank")
+    assert "replaces" not in " ".join(kept.notes + news(replace(replaced, notes=())).notes)
+    written = json.loads(run_cli("extract", str(tmp_path), "--keep-links").out)
+    assert own_links(timeloom.Document.from_dict(written)) == own_links(kept)

@@ -43,6 +43,12 @@ def test_a_date_is_read_as_people_write_it(news, date):
     assert news("", date).date == "2024-05-14"
 
 
+def test_a_call_and_a_pipe_take_the_options_of_decode(news, scores, story):
+    loose = news.decode(scores, theta=0.5)
+    assert news(STORY, "2024-05-14", theta=0.5) == loose != story
+    assert list(news.pipe([STORY], "2024-05-14", theta=0.5)) == [loose]
+
+
 def test_pipe_is_lazy(news, story):
     assert next(news.pipe(itertools.repeat(STORY), "2024-05-14", batch_size=2)) == story
 
@@ -54,6 +60,12 @@ def test_pipe_is_lazy(news, story):
         (lambda news, scores: news.decode(scores, tehta=0.1), "Unknown option 'tehta'"),
         (lambda news, scores: news.decode(scores, constraints=["VAGUE"]), "Constraint"),
         (lambda news, scores: news.decode(scores).to_pandas("links"), "Unknown table 'links'"),
+        (lambda news, scores: news(STORY, tehta=0.1), "Unknown option 'tehta'"),
+        (lambda news, scores: news.pipe([STORY], theta=2), "theta"),
+        (lambda news, scores: timeloom.load("clinical").decode(scores), "other labels"),
+        (lambda news, scores: timeloom.Constraint("STATE", "VAGUE", 0.4), "two types and a label"),
+        (lambda news, scores: timeloom.Document(None), "not NoneType"),
+        (lambda news, scores: news.pipe(pd.DataFrame({"text": [STORY]})), "not DataFrame"),
         (lambda news, scores: news.pipe(STORY), "not str"),
         (lambda news, scores: news.pipe([STORY], batch_size=0), "batch_size"),
         (lambda news, scores: news(STORY, "03/04/2024"), "ambiguous"),

@@ -24,6 +24,9 @@ def command(
     keep_mentions: Annotated[
         bool, typer.Option("--keep-mentions", help="Keep the input's mentions; predict only links.")
     ] = False,
+    keep_links: Annotated[
+        bool, typer.Option("--keep-links", help="Keep the input's links; predict around them.")
+    ] = False,
     settings: options.SettingsOption = None,
     constraints: options.ConstraintsOption = None,
     alpha: options.AlphaOption = None,
@@ -52,6 +55,7 @@ def command(
     from timeloom.core.bundle import available_bundles, open_bundle
     from timeloom.core.formats.output import Output
     from timeloom.core.formats.read import list_files, read_each
+    from timeloom.core.pins import mark_as_pins
 
     if workers and not ray:
         raise TimeloomError("--workers counts Ray workers, so it needs --ray.")
@@ -96,7 +100,7 @@ def command(
             advance=advance,
         )
         extraction.run(
-            item
+            mark_as_pins(item) if keep_links and not isinstance(item, TimeloomError) else item
             for file in files
             for item in read_each(file, status.say, date=date, day_first=day_first)
         )
