@@ -141,7 +141,7 @@ def fit_collection(table: PairPool, bundle: Bundle, settings: Settings) -> Repor
 
 def resolve(scores: Scores, settings: Settings) -> Document:
     """Add what no constraint affects: negation, time values and dates. The result is kept."""
-    options = settings.day_first, settings.reference, settings.month_first
+    options = settings.time_options
     if options not in scores.resolved:
         view = clean_view(scores.document)
         document = resolve_times(decide_assertions(view.document), *options)

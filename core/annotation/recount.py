@@ -92,7 +92,7 @@ def readings(draft: Draft, typed: Collection[str], settings: Settings) -> Docume
         for item in draft.mentions.values()
     )
     view = clean_view(replace(draft.suggestions, mentions=mentions, relations=(), tree=()))
-    return view.restore(resolve_times(view.document, settings.day_first, settings.reference))
+    return view.restore(resolve_times(view.document, *settings.time_options))
 
 
 def _anchors(draft: Draft) -> object:

@@ -131,6 +131,11 @@ class Settings:
         for name in ("constraints", "tree_constraints"):
             object.__setattr__(self, name, _distinct(name, getattr(self, name)))
 
+    @property
+    def time_options(self) -> tuple[bool, Reference, bool]:
+        """The arguments of ``resolve_times``, after the document."""
+        return self.day_first, self.reference, self.month_first
+
 
 _RANGES: dict[str, tuple[Callable[[float], bool], str]] = {
     "alpha": (lambda value: value >= 0, "a number, 0 or more"),
