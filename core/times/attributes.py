@@ -14,12 +14,13 @@ _HEDGES = {
     "MORE_THAN": r"more than|longer than|(?:just|well) over",
     "ON_OR_BEFORE": r"on or before|not? later than",
     "ON_OR_AFTER": r"on or after|not? earlier than",
-    "APPROX": r"on or about|approximately|approx\.?|roughly|around|about|circa|ca?\.",
+    "APPROX": r"on or about|approximately|approx\.?|roughly|around|about|circa|(?<!\.)ca?\.",
 }
 _EDGES = {
     "START": r"early|(?:start|beginning|first half|first part|turn) of",
     "MID": r"mid(?!night|day)(?:year|week|month)?|middle of",
-    "END": r"late|(?:end|close|(?:second|latter|last) (?:half|part)) of|(?:year|month)\W\w?\s?end",
+    "END": r"late|end(?=-)"
+    r"|(?:end|close|(?:second|latter|last) (?:half|part)) of|(?:year|month)\W\w?\s?end",
 }
 
 

@@ -16,6 +16,10 @@ _YEAR = re.compile(
     r"|with|at|on|but|after|before|under|as|[a-z]{3,}ed|[A-Z][a-z]+)\b)"
 )
 _ANCIENT = re.compile(r"\d ?(?:BCE?|B\.C\.|AD|CE)\b|\bAD \d|\b\d\d? [A-Z][a-z]{2,8} [1-9]\d\d\)")
+_THE_YEAR = re.compile(r"\b(?:[Ii]n|[Bb]y|until|around) the year ([1-9]\d\d?)\b(?![.,]\d)")
+_LIFE = re.compile(
+    r"(?<=[a-z] \()(?:ca?\. ?)?([1-9]\d\d) ?- ?(?:ca?\. ?)?([1-9]\d\d|10\d\d)\) (?:was|is)\b"
+)
 _COUNTED = re.compile(r"\b(?:age[ds]?|total|army|force|crew|fleet|population|out|\d+) $")
 _LISTED = re.compile(r"\n([3-9]\d\d):? +(?:- )?[A-Z][a-z]+ [a-z]")
 _LISTED_LATER = re.compile(r"\n1[0-5]\d\d:? +(?:- )?[A-Z]")
@@ -93,6 +97,14 @@ def bare_hours(text: str) -> Iterator[Span]:
         other = _PRICED.search(text, *before) or _AGED.search(text, before[0], end + 32)
         if timed and not other:
             yield found.span(1)
+
+
+def early_years(text: str) -> Iterator[Span]:
+    """Find "the year 79", and the years of a life such as "Li Bai (c. 701-762)"."""
+    yield from (found.span(1) for found in _THE_YEAR.finditer(text))
+    for life in _LIFE.finditer(text):
+        if 15 < int(life[2]) - int(life[1]) < 105:
+            yield from (life.span(1), life.span(2))
 
 
 def bare_years(text: str) -> list[Span]:

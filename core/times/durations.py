@@ -24,7 +24,8 @@ _IN_FUTURE = re.compile(
 )
 # An order in a plan has no verb to show its tense: "Repeat scan in 6 weeks".
 _APPOINTMENT = re.compile(
-    r"(?:(?:^|[.:;\n]\s{0,3}-?\s?|\bto )(?:\w+(?<!ed) (?=check|clinic|visit|labs|bloods|scan))?"
+    r"(?:(?:^|[.:;\n]\s{0,3}-?\s?|\bto |, (?=f/u|rtc|recheck))"
+    r"(?:\w+(?<!ed) (?=check|clinic|visit|labs|bloods|scan))?"
     r"(?:follow[- ]?up|f/u|return|repeat|(?:re)?check|review|rtc|see|reassess|\w+scopy|clinic|visit"
     r"|labs|bloods|scan)|\b(?:please|should)|, to be \w+ed)\b"
     r"(?:(?!\b(?:was|were|had|\w+ed)\b)[^.;\n])*\sin\s+(?:\d+(?:-| to ))?$",
@@ -32,9 +33,9 @@ _APPOINTMENT = re.compile(
 )
 ENDED = re.compile(r"\s+(?:end(?:ed|ing)\b|to(?=\s+[A-Z]))")
 _SOME_DAY = re.compile(r"\b(?:will|may|might|could) $")
-_RETURN = re.compile(
+RETURN = re.compile(
     r"(?:\A|[.:;,\n] ?)(?:\w+ )?"
-    r"(?:RTC|Return|[Ff]/[Uu]|[Ff]ollow[- ]?up|[Rr]echeck|[Rr]eview|visit) $"
+    r"(?:RTC|Return|[Ff]/[Uu]|[Ff]ollow[- ]?up|[Rr]echeck|[Rr]eview|visit) (?:\d+(?:-| to ))?$"
 )
 _VERBLESS = re.compile(
     r"[.:;\n] ?(?:- )?(?:(?!\w+(?:ed|est)\b"
@@ -115,7 +116,7 @@ def _is_planned(text: str, time: Mention, phrase: Phrase) -> bool:
     before = max(time.start - 60, 0), time.start
     if not Grain.DAY <= phrase.amounts[0].unit <= Grain.YEAR or not phrase.amounts[0].size:
         return False
-    if _RETURN.search(text, *before):
+    if RETURN.search(text, *before):
         return True
     closes = text[time.end : time.end + 1] in (".", ",", ";", "\n", "")
     verbless = _VERBLESS.search(text, *before)

@@ -20,7 +20,7 @@ def follows(
 
 
 QUANTITY = re.compile(
-    r" (?!was|has|its|his|this|as\b|is\b|thus|perhaps|across|unless|besides)[a-z]{2,}s\b"
+    r" (?!was|has|its|his|this|as\b|is\b|thus|perhaps|across|unless|besides)[a-z]{2,}(?<![sui])s\b"
     r"| ?(?:m[gl]?|mcg|k[gm]|g|cc|ft|rpm|kcal|IU|[MG]W|people|feet|men|women|children|per cent)\b"
 )
 _TITLE = after(r"(?:Dr|Mr|Mrs|Ms|Miss|Prof|Sir|Lady|Lord|Minister)\.?")
@@ -38,6 +38,7 @@ _STATUTE = re.compile(
 )
 _CITED = re.compile(
     r"(?:\bet al\.?,?\s+\(?|\b(?:Cir|App|Ct|Dist|Supp|ed|[A-Z]\.[A-Z])\.\s+"
+    r"|\bv\.? (?:[A-Z][\w.,']* ){1,4}\("
     r"|\d\s+(?:U\.S\.|[A-Z][\w. ]{0,12}\dd|S\. ?Ct\.)\s+\d[\d, -]{0,14}\s\()$"
 )
 _AUTHOR = re.compile(
@@ -59,6 +60,7 @@ _MEASURED = re.compile(
     r"(?:(?!\b(?:since|during)\b)[^.;\n])*|\b(?:low|high|upper|lower)[- ])$",
     re.IGNORECASE,
 )
+_TIMED = after("in|time of|record of|best of")
 _RATIO = re.compile(
     r"(?:\b(?:ratios?|dilut\w+|tit(?:er|re)s?|odds|scale|randomi[sz]\w+|ANA)\b[^.;\n]{0,24}"
     r"|\b(?:Tr|Dep|Decl|Ex|col)\.,?\s+(?:at\s+)?|\b(?:No|Case)\.?\s+)$"
@@ -95,6 +97,8 @@ def is_look_alike(text: str, run: TermSequence) -> bool:
         return bool(follows(_TITLE, text, run))
     if words.isdigit():
         return _numbers_something(text, run)
+    if re.fullmatch(r"\d:\d\d:\d\d", words):
+        return bool(follows(_TIMED, text, run))
     if re.fullmatch(r"\d\d?:\d\d", words):
         return bool(
             follows(_RATIO, text, run, 40) or re.match(r"-[a-z]", text[run.end : run.end + 2])

@@ -29,6 +29,7 @@ def with_year(setting: Setting, story: Story, time: Mention, phrase: Phrase) -> 
     if phrase.short_year is None:
         phrase = story.in_its_era(phrase)
         any_number = phrase.year is not None and phrase.year < 100 and not phrase.era
+        any_number &= not setting.text.endswith("the year ", 0, time.start)
         return None if any_number else place(phrase, Viewpoint(None))
     origin = story.origin(time)
     if origin and (not setting.written or (setting.history and origin.start.year < 1950)):

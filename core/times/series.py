@@ -105,7 +105,7 @@ def _heads(text: str, run: TermSequence) -> Iterator[Span]:
 
 
 def _in_order(first: Phrase, second: Phrase) -> bool:
-    return not (first.day and second.day) or first.day < second.day
+    return bool(first.clock) or not (first.day and second.day) or first.day < second.day
 
 
 def _read_as(words: str, model: Phrase) -> Phrase | None:
@@ -182,6 +182,8 @@ def _from_next(words: str, phrase: Phrase, following: Phrase, comma: bool) -> Ph
         if phrase.names_date or phrase.pointer or overnight:
             return replace(phrase, clock=clock)
         return replace(following, clock=clock, part=phrase.part)
+    if phrase.bare_weekday and following.bare_weekday and following.unit and not phrase.pointer:
+        return replace(following, weekday=phrase.weekday)  # "Tuesday to Thursday next week"
     if phrase.pointer or phrase.names_year or not (phrase.division and following.division):
         return phrase
     if comma and (phrase.day is None) != (following.day is None):

@@ -9,9 +9,16 @@ from itertools import pairwise
 
 from timeloom.core.text.sentences import Span, plain
 from timeloom.core.times.anchors import link_after
-from timeloom.core.times.bare_numbers import bare_days, bare_hours, bare_years, dotted_times
+from timeloom.core.times.bare_numbers import (
+    bare_days,
+    bare_hours,
+    bare_years,
+    dotted_times,
+    early_years,
+)
 from timeloom.core.times.calendar import Grain
 from timeloom.core.times.days import OF_THE_EVENT
+from timeloom.core.times.durations import RETURN
 from timeloom.core.times.grammar import parse, scan
 from timeloom.core.times.joining import TermSequence, runs
 from timeloom.core.times.look_alikes import QUANTITY, after, follows, is_look_alike
@@ -50,7 +57,8 @@ _YEAR_SPAN = re.compile(r" ?- ?(?:1\d{3}|20\d\d|present)\b(?![- ]?(?:m[gl]?|k[gm
 _SPREAD = re.compile(r"(\d\d?)(?:-| to )(?=\d)")
 _HEADS = re.compile(r" (?:patients|cases|subjects|participants|samples|adults|homes|words|units)\b")
 _READING = re.compile(
-    r"(?:[=<>~]|\b(?:CK|BNP|LDH|ALT|AST|ANC|(?i:lipase|ferritin|troponin|dimer|count|total|level))"
+    r"(?:[=<>~]|\b(?:CK|BNP|LDH|ALT|AST|ANC|(?i:lipase|ferritin|troponin|dimer|count|total|level"
+    r"|platelets|plt|wbc|cd4|glucose|amylase|triglycerides|hcg|weight|output|intake|ebl|uop))"
     r"(?: of| was|:)?) ?$"
 )
 _WORD = re.compile(r"[A-Za-z] $")
@@ -77,6 +85,7 @@ def refine_spans(text: str, tagged: Sequence[Span]) -> list[Span]:
     ends = [run.end for run in found]
     chosen = {index for index, run in enumerate(found) if _unmistakable(text, run)}
     spans = [*bare_days(text), *bare_years(text), *dotted_times(text), *bare_hours(text)]
+    spans += early_years(text)
     for start, end in tagged:
         index = first = bisect_right(ends, start)
         while index < len(found) and found[index].start < end:
@@ -158,7 +167,8 @@ def _unmistakable(text: str, run: TermSequence) -> bool:
     if phrase.year is not None:
         return _clear_year(text, run)
     if re.fullmatch(r"'\d\d", words):
-        return bool(follows(_WORD, text, run) and _YEAR_ENDS.match(text, run.end))
+        cued = follows(_BEFORE_MONTH, text, run) and not text.startswith("'", run.end)
+        return bool(cued or (follows(_WORD, text, run) and _YEAR_ENDS.match(text, run.end)))
     if phrase.names_year:
         return phrase.definite or bool(phrase.literal and (len(words) > 4 or not words.isalnum()))
     in_a_name = words.istitle() and text[max(run.start - 2, 0) : run.start][:1].isalpha()
@@ -213,6 +223,7 @@ def _clear_clock(text: str, run: TermSequence) -> bool:
     if (
         run.phrase.names_date
         or run.phrase.part
+        or run.phrase.zone
         or re.search(r"\d\s?\(?[a-zA-Z]|o'clock|:\d\d:|^\d\d:\d\d$", words)
     ):
         return not re.fullmatch(r"\d\d:\d\d", words) or run.phrase.hour < 24
@@ -310,7 +321,8 @@ def _spans_of(text: str, run: TermSequence) -> list[Span]:
     """TimeML takes "nearly" into "nearly four years". "In 6-8 weeks" has two ends."""
     if not run.phrase.amounts:
         return [(run.start, run.end)]
-    if (spread := _SPREAD.match(text, run.start)) and text.endswith(" in ", 0, run.start):
+    ahead = text.endswith(" in ", 0, run.start) or follows(RETURN, text, run, 60)
+    if ahead and (spread := _SPREAD.match(text, run.start)):
         return [spread.span(1), (spread.end(), run.end)]
     hedge = follows(_HEDGE, text, run)
     return [(hedge.start() if hedge else run.start, run.end)]

@@ -81,6 +81,7 @@ AMOUNTS: list[Term] = [
         rf"{_TIMES}[- ]({any_of(_ADVERBS)})",
         lambda times, word: frequency_slots(times, _ADVERBS[word]),
     ),
+    (r"bi-?weekly", amounts_slots(2, "week", recurring=True)),
     (rf"per ({UNIT})", lambda unit: amounts_slots(1, unit, recurring=True)),
     (rf"every (?:other|second) ({UNIT})", lambda unit: amounts_slots(2, unit, recurring=True)),
     (

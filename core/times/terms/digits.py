@@ -26,6 +26,7 @@ _ZONE_NAME = (
     r"|(?-i:[A-Z][a-z]{3,12}) time)\b"
 )
 _ZONE = rf"(?: ?{_ZONE_NAME}| ?\({_ZONE_NAME}\))"
+_SHORT_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)"
 _MERIDIEM = r"([ap])(?:\. ?m\b\.?|m)"
 _HMS = r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d{1,9})?)?"
 _OFFSET = rf"(z|(?<=:\d\d:\d\d) ?[+-](?:0\d|1[0-4]):?[03]0(?!:)|\+\d\d:?\d\d|{_ZONE})?"
@@ -58,6 +59,11 @@ STAMPS: list[Term] = [
         rf"(\d\d?)[-/]?({MONTH})[-/]?(\d{{4}}|\d\d)(?::{_HMS}{_OFFSET})?",
         zoned(lambda day, month, year, *time: date_slots(year, month, day, *time)),
     ),
+    (
+        rf"(\d\d?) ({_SHORT_MONTH}) (\d\d)(?=[.,;)](?!\d)|\s*[|\n]|\Z|: | at | - | \d\d:?\d\d\b)",
+        lambda day, month, year: date_slots(year, month, day),
+    ),
+    (rf"(?<!-)(\d\d?)-({_SHORT_MONTH})(?!-|\.? \d)", lambda day, m: date_slots(None, m, day)),
     (r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?![-/.]\d)", numeric_date_slots),
     (
         r"(0?[1-9]|1[0-2])/((?:19|20)\d\d)",
@@ -79,7 +85,7 @@ CLOCKS: list[Term] = [
         zoned(lambda *time: clock_slots(time[0], time[1], time[2], None)),
     ),
     (
-        rf"([01]\d|2[0-3])\.?([0-5]\d)()(?:({_ZONE})|(?<=0\d{{3}}) ?(?:hours|hrs))",
+        rf"([01]\d|2[0-3])\.?([0-5]\d)()(?:(z|{_ZONE})|(?<=0\d{{3}}) ?(?:hours|hrs))",
         zoned(stamp_slots),
     ),
     (

@@ -73,7 +73,8 @@ WORDS: list[Term] = [
     (r"following|subsequent|ensuing", {"pointer": Pointer.FOLLOWING}),
     (r"every|each", {"recurring": True}),
     (
-        r"early|late|mid|(?:end|start|beginning|middle|close|turn|rest|(?:early|latter) part) of",
+        r"early|late|mid|end(?=-\d{4})"
+        r"|(?:end|start|beginning|middle|close|turn|rest|(?:early|latter) part) of",
         {"edge": True},
     ),
     (r"the", {"definite": True}),

@@ -144,3 +144,29 @@ def test_the_reference_is_an_optional_setting():
 def test_a_follow_up_counts_from_the_discharge():
     note = "Admit date: 5/20/2021\nDischarge date: 5/28/2021\n\nFollow up in 3 days."
     assert read(note, None).times[-1].value == "2021-05-31"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It ran 9-11am on 4 May 2010.", "2010-05-04T09:00 2010-05-04T11:00"),
+        ("We meet Tues-Thurs next week.", "2022-09-20 2022-09-22"),
+        ("Send it EOD Friday.", "2022-09-16"),
+        ("It could open as early as Tuesday.", "2022-09-20"),
+        ("Rest, f/u in 2-3 mos.", "2022-11 2022-12"),
+        ("RTC 4-6 weeks.", "2022-10-12 2022-10-26"),
+        ("LMP 8/7/22, EDD 5/13.", "2022-08-07 2023-05-13"),
+        ("Li Bai (c. 701-762) was a poet.", "0701 0762"),
+        ("It erupted in the year 79.", "0079"),
+        ("The 2020 census missed the class of '98 in end-2021.", "2020 1998 2021"),
+        ("Seen 3 Mar 19, then on 5-Mar.", "2019-03-03 2019-03-05"),
+        ("On 3 May 2020 it left. At 1425Z it sank.", "2020-05-03 2020-05-03T14:25"),
+        ("He won in 2:03:45. Platelets 1990. See Smith v. Jones (1999).", ""),
+    ],
+)
+def test_compact_forms(text, expected):
+    assert values(read(text)) == expected
+
+
+def test_an_era_is_no_hedge():
+    assert "mod" not in read("He died on 15 March 44 B.C. in Rome.").times[0].extra
