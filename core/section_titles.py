@@ -1,4 +1,4 @@
-"""Drop the events that a model finds in section titles, field names and column names."""
+"""Drop the events that a model finds in titles, field and column names, and lists of sources."""
 
 from __future__ import annotations
 
@@ -33,6 +33,11 @@ _TITLE_WORD = re.compile(
     r"|aftermath|reference|fact|factual|procedural|statement|argument|order)s?"
 )
 _COLUMN_WORDS = 4
+_SOURCES = re.compile(
+    r"\W*(?:\d+\W+)?(?:references|bibliography|works cited|further reading|external links)\W*",
+    re.IGNORECASE,
+)
+_CITES = re.compile(r"\b(?:Retrieved|Accessed|ISBN|doi|pp?\. ?\d)|\(\d{4}\)\.")
 
 
 def drop_titles(scores: Scores) -> Scores:
@@ -43,6 +48,7 @@ def drop_titles(scores: Scores) -> Scores:
         event.id
         for event in document.events
         if event.end <= titles[sentence_index(titles, event.start)][1]
+        or (document.text.startswith(":", event.end) and _is_abbreviated_title(event.text))
     }
     if not dropped:
         return scores
@@ -60,11 +66,23 @@ def drop_titles(scores: Scores) -> Scores:
     )
 
 
+def _is_abbreviated_title(word: str) -> bool:
+    """Tell the "PMH" of "PMH: asthma", which may stand in the middle of a line."""
+    return word.isupper() and bool(_TITLE_WORD.fullmatch(word.lower()))
+
+
 def _titles(document: Document) -> Iterator[Span]:
     leaves = [block for block in document.blocks if block.kind.is_leaf]
+    in_sources = False
     for number, block in enumerate(leaves):
-        if _heads_table(document.text, leaves, number):
-            yield block.start, block.end
+        span = block.start, block.end
+        if block.kind is BlockKind.HEADING:
+            in_sources = bool(_SOURCES.fullmatch(document.text, *span))
+        cites = in_sources and (
+            block.kind is BlockKind.LIST_ITEM or _CITES.search(document.text, *span)
+        )
+        if cites or _heads_table(document.text, leaves, number):
+            yield span
             continue
         name, colon, _ = document.text[block.start : min(block.end, block.start + 80)].partition(
             ":"

@@ -106,7 +106,7 @@ def width_error(header: Sequence[str], cells: Sequence[str], needed: int = 0) ->
     if len(cells) >= needed and not any(cell.strip() for cell in cells[len(header) :]):
         return None
     return (
-        f"the header has {len(header)} cells and this row {len(cells)} cells. Put quotation marks "
+        f"the header has {len(header)} cells and this row {len(cells)}. Put quotation marks "
         "around a cell that holds the separator or a line break."
     )
 

@@ -68,8 +68,8 @@ _LABEL = re.compile(
     r"|(?P<surgery>surgery|operation|procedure)|(?P<birth>birth|dob|d\.o\.b\.?))"
     r"(?: dates?(?:/time)?\W{1,8}|\)?[* ]{0,3}[:|]\W{0,8}"
     # A form's first lines leave out the colon, and name the operation before its date.
-    r"|(?(admission) |(?!))"
-    r"|(?-i:(?<=Discharge)|(?<=Discharged)|(?<=of discharge)|(?<=DC)|(?<=DOB)) "
+    r"|(?(admission)\s{1,2}|(?!))"
+    r"|(?-i:(?<=Discharge)|(?<=Discharged)|(?<=of discharge)|(?<=DC)|(?<=DOB))\s{1,2}"
     r"|(?(surgery): [^\n.:\d]{1,48}|(?!)))$",
     re.IGNORECASE,
 )

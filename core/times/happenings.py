@@ -6,9 +6,11 @@ import re
 
 from timeloom.core.document import Mention
 from timeloom.core.times.calendar import Grain, Period
+from timeloom.core.times.dates import Viewpoint, place
+from timeloom.core.times.phrase import Phrase
 from timeloom.core.times.setting import Setting
 from timeloom.core.times.story import days_between
-from timeloom.core.times.tense import sentence_around
+from timeloom.core.times.tense import Tense, sentence_around
 
 _NEAR = 100  # characters between an event and the time that dates it
 _LEAD = 300
@@ -34,6 +36,8 @@ class Happenings:
         self._setting = setting
         self._dates: dict[str, tuple[Period, str]] = {}
         self.death: Period | None = None
+        # The last short range that stood in brackets, and the end of its sentence.
+        self._bracketed: tuple[Period, Period, int] | None = None
 
     def tell(self, time: Mention, period: Period) -> None:
         """Date the events of a time's own clause."""
@@ -50,10 +54,20 @@ class Happenings:
     def tell_range(self, time: Mention, start: Period, end: Period) -> bool:
         """Note a range, which ends at ``time``, and tell whether it is the subject's life."""
         closes = self._setting.text[time.end : time.end + 1] in (")", "\n")
+        if closes and 0 < days_between(start, end) < 366:
+            self._bracketed = start, end, self._setting.positions[time.id].sentence_end
         life = closes and time.start < _LEAD and _LIFE[0] < days_between(start, end) < _LIFE[1]
         if life and not self.death:
             self.death = end
         return life
+
+    def within_brackets(self, time: Mention, phrase: Phrase) -> Period | None:
+        """Place "24 November" inside its sentence's "siege (September 1870 - January 1871)"."""
+        if not (self._bracketed and phrase.division and time.start < self._bracketed[2]):
+            return None
+        start, end, _ = self._bracketed
+        found = place(phrase, Viewpoint(start, Tense.FUTURE))
+        return found if found and start.start <= found.start < end.end else None
 
     def date_of(self, event: Mention) -> Period | None:
         """Give the date of an event that the text names as one already told."""

@@ -76,7 +76,8 @@ class Lapses:
             return next((each for each in places if not setting.is_to_come(each)), places[0])
         day = days.at(time) if places and not isinstance(places[0], Period) else None
         # A year named in passing, or one of past history, does not take "that night".
-        if day and (time.start < days.block_end or _is_before(told[0].place, day)):
+        in_passing = day and time.start < days.block_end and not _has_left(told[0].place, day)
+        if day and (in_passing or _is_before(told[0].place, day)):
             return count_from(day, phrase) or places[0]
         if places:
             return places[0]
@@ -172,6 +173,13 @@ def _counted(told: _Told, phrase: Phrase) -> Place | None:
         length = (told.place.end - told.place.start) / timedelta(days=1)
         return count_from(Offset(f"time:{told.mention}", span=max(length, 1)), phrase)
     return found
+
+
+def _has_left(told: Place, day: Place) -> bool:
+    """Tell whether a story has moved on from a day to a later month or season."""
+    if not (isinstance(told, Period) and isinstance(day, Period)):
+        return False
+    return told.grain < Grain.YEAR and days_between(day, told) > 0
 
 
 def _is_before(first: Place, second: Place) -> bool:

@@ -31,7 +31,7 @@ _NUMBERING = re.compile(
     r"|article|form|no\.|nos\.|number"
     r"|page|pp?\.|port|pid|id|ext\.?|box|exhibit|ex\.|dkt\.|ecf|resolution|order|model|version"
     r"|ticket|error|code|sec\.)|Bill|Title|ISO|RFC|IEEE|Windows|U\.S\.C\.|C\.F\.R\.|Stat\."
-    r"|CFR|USC|[FP]\.\s?\dd|S\.\s?Ct\.|\d+ U\.S\.|WL)\s+|\b[A-Z]{2,6}-|\b\d{3}-)$"
+    r"|Id\. at|CFR|USC|[FP]\.\s?\dd|S\.\s?Ct\.|\d+ U\.S\.|WL)\s+|\b[A-Z]{2,6}-|\b\d{3}-)$"
 )
 _STATUTE = re.compile(
     r"(?<!\ban )\b(?:Act|Regulations|Rules|Ordinance|Order|Directive|Statute|Code)(?: of|,)?\s+\(?$"

@@ -225,6 +225,8 @@ class ReferenceTracker:
     def _named(self, time: Mention, phrase: Phrase) -> Place | None:
         if phrase.pointer is Pointer.THAT and isinstance(day := self._days.at(time), Period):
             return place(phrase, Viewpoint(day, Tense.ONWARD))
+        if found := self._happenings.within_brackets(time, phrase):
+            return found
         death = self._happenings.death
         if (
             death

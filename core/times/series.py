@@ -29,6 +29,7 @@ _TAIL = re.compile(
 )
 _MEMBER = re.compile(rf"{_NUMBER}(?:,?\s+(?P<year>[12]\d{{3}}))?", re.IGNORECASE)
 _YEAR_TAIL = re.compile(r"(?:\s?-\s?|/)(\d\d)(?![\w%]|[-/.,:]\d)")
+_EARLY_TAIL = re.compile(r"\s?-\s?(\d{3})\b(?![.,]\d)")
 _OPENS = re.compile(
     r"(?:\b(?:from|between|on|of|in|at|for|around|about|during|c\.|ca\.)\s+|[(|\n]\s*|^)$", re.I
 )
@@ -58,6 +59,8 @@ def shortened_members(text: str, run: TermSequence) -> Iterator[Span]:
         ahead = (int(tail[1]) - phrase.year) % 100
         if 0 < ahead <= (1 if "/" in tail[0] else 99 - phrase.year % 100 + 12):
             yield tail.span(1)
+    elif phrase.era is Era.AD and (tail := _EARLY_TAIL.match(text, end)):
+        yield tail.span(1)
     if not (
         phrase.day and phrase.division and re.match(r"(?:the )?[A-Za-z]{3}", text[run.start : end])
     ):
@@ -181,7 +184,7 @@ def _from_next(words: str, phrase: Phrase, following: Phrase, comma: bool) -> Ph
         overnight = following.from_story and clock.hour > following.hour
         if phrase.names_date or phrase.pointer or overnight:
             return replace(phrase, clock=clock)
-        return replace(following, clock=clock, part=phrase.part)
+        return replace(following, clock=clock, part=phrase.part, zone=phrase.zone or following.zone)
     if phrase.bare_weekday and following.bare_weekday and following.unit and not phrase.pointer:
         return replace(following, weekday=phrase.weekday)  # "Tuesday to Thursday next week"
     if phrase.pointer or phrase.names_year or not (phrase.division and following.division):

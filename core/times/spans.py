@@ -29,6 +29,7 @@ from timeloom.core.times.shorthand import LASTED, LASTING, is_hour
 _SIGNALS = "since|until|till|from|between|by|before|after"
 _BEFORE_MONTH = after(rf"{_SIGNALS}|in|during|through|of|for|on|to|over")
 _BEFORE_YEAR = after(rf"{_SIGNALS}|in|during|circa|\d{{4}}\s+(?:to|and)")
+_CIRCA = re.compile(r"(?<![\w.])ca?\. ?$")
 _BEFORE_LENGTH = after("for|in|within|after|over|than|about|nearly|almost|lasted|took|spent")
 _BEFORE_CLOCK = re.compile(
     after(f"{_SIGNALS}|at|around|about").pattern + r"|(?:^|\n)\W{0,3}$|:\d\d\s*(?:to|and|-)\s*$",
@@ -170,7 +171,8 @@ def _unmistakable(text: str, run: TermSequence) -> bool:
         cued = follows(_BEFORE_MONTH, text, run) and not text.startswith("'", run.end)
         return bool(cued or (follows(_WORD, text, run) and _YEAR_ENDS.match(text, run.end)))
     if phrase.names_year:
-        return phrase.definite or bool(phrase.literal and (len(words) > 4 or not words.isalnum()))
+        marked = phrase.definite or words.startswith("'")
+        return marked or bool(phrase.literal and (len(words) > 4 or not words.isalnum()))
     in_a_name = words.istitle() and text[max(run.start - 2, 0) : run.start][:1].isalpha()
     if in_a_name and not (phrase.division or phrase.holiday):
         return False  # as in USA Today
@@ -245,6 +247,7 @@ def _clear_year(text: str, run: TermSequence) -> bool:
         # "In 1914 troops crossed" has a year, and "seen in 2000 cases" a count.
         marked = cued and cued[0].lower().startswith(("in", "since", "until"))
         return bool(marked and year % 50 and not _HEADS.match(text, run.end))
+    cued = cued or follows(_CIRCA, text, run)
     if cued or run.phrase.edge or words.startswith(("the year", "FY", "fiscal")):
         return True
     if not words.isdigit():

@@ -15,6 +15,7 @@ from timeloom.core.times.roles import Position, Role
 from timeloom.core.times.tense import Tense
 
 _REPORTS = re.compile(r"\b(?:(?<!is )(?<!was )said|says|will)\b")
+_LATE = re.compile(r"(?:the )?(?:late|end of) \d", re.IGNORECASE)
 _LEAD = 400  # characters
 _FROM_THE_PRESENT = re.compile(r"\b(?:last|latest|said|says|recently|now)\b")
 # How many days from the last date told a month or a day may lie and still be of its year.
@@ -231,6 +232,8 @@ class Story:
                 self._flashback = period, stop if stop > 0 else position.block_end
                 return
         self.line, self._digression, self._flashback = period, None, None
+        if period.grain is Grain.YEAR and not period.bc and _LATE.match(time.text):
+            self.line = Period.of_year(period.start.year, Grain.MONTH, 9)
         self._in_passing = role is Role.MAIN and period.grain is Grain.YEAR
         self._sentence_end = position.sentence_end
         self.last_day = period if period.grain <= Grain.DAY else self.last_day

@@ -42,7 +42,7 @@ _IRREGULAR = (
     "|lost|found|held|sent|saw|spoke|wrote|ran|broke|struck|became|brought|bought|sold|paid|led"
     "|flew|fled|drew|grew|shot|sank|stood|threw|thought|knew|got|kept|spent|fought|caught|chose"
     "|drove|built|heard|felt|slid|shook|swept|withdrew|underwent|born|rang|blew|froze|stole|woke"
-    "|slept|burst|quit|hit|beat|swore|sang|taught|sought"
+    "|slept|burst|quit|hit|beat|swore|sang|taught|sought|shut|lit|rode|dug|hid|tore|bled|crept"
     r"|ha(?:s|ve)\s+(?:come|gone|done|risen|fallen|grown|taken|given|seen)"
 )
 _INTENDED = r"(?:re)?scheduled|expected|due|set|slated|planned|going|likely|poised|supposed"
@@ -88,8 +88,8 @@ _ORDER = re.compile(
     r"|[Aa]ppointment|[Aa]ppt|RN call|[Ff]ollow-up|[Rr]echeck|[Rr]eturn|this(?= \w+day))\b"
 )
 _FRONTED = re.compile(r"(?:\A|[.:\n]\W*|\b(?:on|in|by|of|but|and|then)\s+)$", re.IGNORECASE)
-# "An unspecified date" has no verb.
-_ATTRIBUTIVE = re.compile(r"\b(?:an?|the)\s+(?:still\s+|\w+ly\s+)?$")
+# Neither "an unspecified date" nor "will shut" has a past tense.
+_NOT_PAST = re.compile(r"\b(?:an?|the|will|would|could|may|must|to)\s+(?:still\s+|\w+ly\s+)?$")
 _WEAKER = {Tense.PAST: Tense.PROBABLY_PAST, Tense.FUTURE: Tense.PROBABLY_FUTURE}
 
 
@@ -187,7 +187,7 @@ def _cues(
         tense, event = Tense[cue.lastgroup or ""], events.get(cue.end())
         if tense is not Tense.PAST:
             cues[cue.end()] = tense
-        elif _ATTRIBUTIVE.search(text, max(cue.start() - 12, 0), cue.start()):
+        elif _NOT_PAST.search(text, max(cue.start() - 12, 0), cue.start()):
             continue
         # A participle dates only what stands right behind it: "a deal announced on Friday".
         elif not (event and event.tense in ("NONE", "PASTPART")) or time_start - cue.end() < 6:

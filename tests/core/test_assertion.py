@@ -105,8 +105,10 @@ def test_titles_are_dropped_with_their_rows():
         ("[Shipped]\t[Delay]\n3 May\tBoat [sank]", ["sank"]),
         ("| 3 May | [Filed] |\n| 9 May | [Heard] |", ["Filed", "Heard"]),
         ("| Monday | [Filed] |\n| Friday | [Heard] |", ["Filed", "Heard"]),
+        ("# References\n1. Mill [saved]. [Retrieved] 2021.\n# Later\n1. It [fell].", ["fell"]),
+        ("She has [pain]. [PMH]: [asthma].", ["pain", "asthma"]),
     ],
 )
-def test_column_names_are_not_events(table, kept):
+def test_column_names_and_sources_are_not_events(table, kept):
     scores = drop_titles(Scores(note(table), None))
     assert [event.text for event in scores.document.events] == kept

@@ -10,6 +10,7 @@ from timeloom.core.times.slots import (
     amounts_slots,
     frequency_slots,
     numbered_slots,
+    weekday_slots,
 )
 from timeloom.core.times.terms.patterns import (
     ANY_UNIT,
@@ -54,7 +55,7 @@ COUNTS: list[Term] = [
     (rf"(?:day of life|dol) #?(\d{{1,3}}|{SMALL})", lambda n: numbered_slots("birth", n)),
     (
         rf"(?:(?:hospital(?:i[sz]ation)? )?day #? ?|hd ?#? ?|d )(\d{{1,3}}|{SMALL})"
-        rf"(?![,:.]\d| {PLURAL})",
+        rf"(?![,:./]\d| {PLURAL})",
         lambda n: numbered_slots("admission", n),
     ),
     (
@@ -106,6 +107,14 @@ AMOUNTS: list[Term] = [
     (
         r"(?<!for\s)(?:a|one) (week|fortnight)(?= (?:today|tomorrow)\b)",
         lambda unit: amounts_slots(1, unit) | {"direction": Direction.HENCE},
+    ),
+    (
+        rf"(two|three|four) ({WEEKDAY})s ago",
+        lambda count, day: (
+            amounts_slots(whole(count) - 1, "week")
+            | weekday_slots(day)
+            | {"direction": Direction.AGO}
+        ),
     ),
     (rf"(?:a )?half(?: an?)?[- ]({UNIT})", lambda unit: amounts_slots(0.5, unit)),
     (r"(?:a )?quarter(?: of an?)?[- ](hour|century)", lambda unit: amounts_slots(0.25, unit)),

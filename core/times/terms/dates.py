@@ -90,6 +90,10 @@ DATES: list[Term] = [
     (rf"{_WHICH_HALF} half of(?= (?:the|this|last|next) {_NOT_A_YEAR})", {"edge": True}),
     (rf"({_WHICH_HALF})[- ]half", lambda nth: division_slots(Grain.HALF, nth)),
     (r"h([12])(?= \d{4})", lambda nth: division_slots(Grain.HALF, nth)),
+    (
+        r"winter (?:of )?(\d{4})[-/](?:\d\d){1,2}(?![-/]\d)",
+        lambda year: season_slots("winter") | {"year": int(year) + 1},
+    ),
     (rf"({any_of(SEASON_NAMES)})(?:time|s(?= of \d{{4}}))?", season_slots),
     (rf"({any_of(SEASON_NAMES)})s", lambda name: season_slots(name) | {"recurring": True}),
 ]

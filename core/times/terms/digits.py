@@ -32,6 +32,7 @@ _HMS = r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d{1,9})?)?"
 _OFFSET = rf"(z|(?<=:\d\d:\d\d) ?[+-](?:0\d|1[0-4]):?[03]0(?!:)|\+\d\d:?\d\d|{_ZONE})?"
 # "2005-06" is a range of years, where "2005-03" can only be a month.
 _YEAR_RANGE = any_of(f"{first:02}-{last:02}" for last in range(13) for first in range(last))
+_TWO_DAYS = any_of(f"{day}/{day + 1}" for day in range(1, 31))
 _IN_PART = (
     r"(?:(?:in the|this|that) (?:morning|afternoon|evening)|(?:at|last|that) night|tonight"
     r"|the (?:night|evening) before|the (?:next|following) morning)\b"
@@ -74,6 +75,8 @@ STAMPS: list[Term] = [
         r"(?!-\d| (?:season|campaign|(?:\w+ )?year))",
         lambda year, month: month_slots(month) | year_slots(year),
     ),
+    # "The night of 14/15 November" bears the date of its evening.
+    (rf"(?={_TWO_DAYS}\b)(\d+)/\d+ ({MONTH})", lambda day, month: date_slots(None, month, day)),
     (r"([1-4]?\d)/52", lambda count: amounts_slots(int(count), "week")),
     (r"(?<!/)([0-3]?\d)/([0-3]?\d)(?![/%]|\.\d)", numeric_date_slots),
 ]

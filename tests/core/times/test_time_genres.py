@@ -151,6 +151,21 @@ def test_a_follow_up_counts_from_the_discharge():
     [
         ("It ran 9-11am on 4 May 2010.", "2010-05-04T09:00 2010-05-04T11:00"),
         ("We meet Tues-Thurs next week.", "2022-09-20 2022-09-22"),
+        ("It burned on the night of 14/15 November 1940.", "1940-11-14TNI"),
+        ("It froze in the winter of 1943-44.", "1944-WI"),
+        (
+            "It began on 3 May 1851 and fell in June. He left two days later.",
+            "1851-05-03 1851-06 None",
+        ),
+        ("Admitted\n\n21/02/2022\n\nPain on HD 3.", "2022-02-21 2022-02-23"),
+        ("In late 1950 they came. By January they had won.", "1950 1951-01"),
+        (
+            "In the siege (October 1870 - January 1871) he flew on 24 November.",
+            "1870-10 1871-01 1870-11-24",
+        ),
+        ("It will shut in March.", "2023-03"),
+        ("It broke two Mondays ago.", "2022-09-05"),
+        ("It stood AD 800-814, and c.1350.", "0800 0814 1350"),
         ("Send it EOD Friday.", "2022-09-16"),
         ("It could open as early as Tuesday.", "2022-09-20"),
         ("Rest, f/u in 2-3 mos.", "2022-11 2022-12"),
