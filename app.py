@@ -2,6 +2,6 @@
 
 import streamlit as st
 
-from timeloom.pages.shell import main, report_error
+from timeloom.pages.shell import ROUTES, main, report_error
 
-app = st.App(main, on_script_error=report_error)
+app = st.App(main, routes=ROUTES, on_script_error=report_error)

@@ -12,7 +12,7 @@ from starlette.formparsers import MultiPartParser
 
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.messages import MAX_FILE_BYTES
-from timeloom.pages.state import session
+from timeloom.pages.state import previews, session
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.sidebar import show_sidebar
 
@@ -23,6 +23,7 @@ MultiPartParser.spool_max_size = 2 * MAX_FILE_BYTES
 # collections in one move of a slider, and now and then a full one, which walks all of torch.
 gc.set_threshold(50_000, 20, 20)
 
+ROUTES = (previews.ROUTE,)
 _HERE = Path(__file__).parent
 _PAGES = {
     "explore": ":material/timeline:",

@@ -159,12 +159,12 @@ class _Search:
                 left, right = edges[done]
                 done += 1
                 equal = left in later[right]
-                # Most edges lead to nothing new, which these tests find without building a set.
-                if not near[right >> 1].isdisjoint(earlier[left] - earlier[right]):
-                    for point in (earlier[left] & near[right >> 1]) - earlier[right]:
+                # Intersect first: the date's own sets are as long as the text.
+                if not (reach := earlier[left] & near[right >> 1]) <= earlier[right]:
+                    for point in reach - earlier[right]:
                         order(point, right, equal and point in later[left], left >> 1)
-                if not near[left >> 1].isdisjoint(later[right] - later[left]):
-                    for point in (later[right] & near[left >> 1]) - later[left]:
+                if not (reach := later[right] & near[left >> 1]) <= later[left]:
+                    for point in reach - later[left]:
                         order(left, point, equal and point in earlier[right], right >> 1)
         return self._loss
 

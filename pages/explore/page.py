@@ -15,6 +15,7 @@ from timeloom.pages.explore.views import VIEWS, Workspace
 from timeloom.pages.state import session
 from timeloom.pages.state.decoding import Solved, show_notes, show_summary, solve
 from timeloom.pages.state.model_runs import InputText
+from timeloom.pages.state.previews import Draw
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
 from timeloom.pages.widgets.live import show_live
@@ -45,13 +46,14 @@ def show() -> None:
         show_live(partial(_show_results, source, place))
 
 
-def _show_results(source: InputText, place: Place) -> None:
+def _show_results(source: InputText, place: Place) -> Draw | None:
     solved = solve("explore", source)
     show_notes(solved)
     place.turn_to(solved)
-    _show_panes(solved, place)
+    preview = _show_panes(solved, place)
     if solved.decoded.document.events:
         show_summary(solved)
+    return preview
 
 
 def _show_actions(solved: Solved) -> None:
@@ -59,7 +61,7 @@ def _show_actions(solved: Solved) -> None:
     correct_button()
 
 
-def _show_panes(solved: Solved, place: Place) -> None:
+def _show_panes(solved: Solved, place: Place) -> Draw | None:
     document, first = solved.decoded.document, next(iter(VIEWS))
     view = place.view if place.view in VIEWS else first
     session.write_place(
@@ -74,7 +76,7 @@ def _show_panes(solved: Solved, place: Place) -> None:
         show_facts(solved, place)
     with panes.container(gap="xsmall", key="explore-right"):
         if not document.events:
-            return
+            return None
         tools = st.container(horizontal=True, vertical_alignment="center", key="explore-tools")
         tools.segmented_control(
             "View",
@@ -85,4 +87,4 @@ def _show_panes(solved: Solved, place: Place) -> None:
             **controlled("explore.view", view, partial(setattr, place, "view")),
         )
         with st.container(gap="xsmall", key=f"workspace-view-{view}"):
-            VIEWS[view](Workspace(solved, place, tools))
+            return VIEWS[view](Workspace(solved, place, tools))

@@ -8,11 +8,14 @@ from functools import partial
 
 from streamlit.delta_generator import DeltaGenerator
 
+from timeloom.core.constraints.settings import Settings
 from timeloom.core.document import Document
 from timeloom.pages.explore.place import Place
 from timeloom.pages.explore.relations import show_relations
-from timeloom.pages.state.decoding import Solved
+from timeloom.pages.state.decoding import Solved, summary
+from timeloom.pages.state.previews import Draw
 from timeloom.pages.widgets.ask import show_ask
+from timeloom.pages.widgets.graph import graph_data, scene_network
 from timeloom.pages.widgets.timeline_view import show_timeline
 from timeloom.pages.widgets.tree_view import show_tree
 
@@ -33,16 +36,26 @@ class Workspace:
         self.place.select(self.document, node)
 
 
-def _timeline(space: Workspace) -> None:
-    show_timeline(
+def _timeline(space: Workspace) -> Draw | None:
+    key = "explore-timeline"
+    lay_out = show_timeline(
         space.document,
         space.document.timeline,
-        "explore-timeline",
+        key,
         space.place.selected,
         on_click=space.select,
         height=None,
         tools=space.tools,
     )
+    if lay_out is None:
+        return None
+
+    def preview(settings: Settings) -> dict[str, object]:
+        moved = space.solved.moved_to(settings)
+        scene = lay_out(moved.decoded.document.timeline)
+        return {"graphs": {key: graph_data(scene_network(scene), scene)}, "summary": summary(moved)}
+
+    return preview
 
 
 def _chronology(space: Workspace) -> None:
@@ -81,7 +94,7 @@ def _ask(space: Workspace) -> None:
 
 
 # By their names in the URL, in the switcher's order. The page opens on the first.
-VIEWS: Mapping[str, Callable[[Workspace], None]] = {
+VIEWS: Mapping[str, Callable[[Workspace], Draw | None]] = {
     "timeline": _timeline,
     "chronology": _chronology,
     "tree": _tree,

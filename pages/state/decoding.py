@@ -33,6 +33,7 @@ class Solved:
     bias: Bias | None
     scores: Scores
     decoded: Decoded
+    decoder: Redecoder
     move: str = ""
     has_timeline: bool = False
     has_rows: bool = False  # the timeline's, for files; they wait until a slider rests
@@ -42,6 +43,14 @@ class Solved:
         """Changes when the mentions do, so that a view knows when to forget its zoom."""
         digest = text_digest(self.source.document.text)
         return f"{self.bundle.fingerprint}-{digest}-{self.source.keep_mentions}"
+
+    def moved_to(self, settings: Settings) -> Solved:
+        """Decode under other settings, with a timeline. This needs no session."""
+        if settings == self.settings:
+            return self
+        decoded = self.decoder.add_timeline(self.decoder.decode(settings))
+        move = _move(self, settings, self.bias, decoded)
+        return replace(self, settings=settings, decoded=decoded, move=move, has_rows=False)
 
 
 def solve(
@@ -61,8 +70,8 @@ def solve(
     solved: Solved | None = last
     if not solved or (solved.settings, solved.bias) != (settings, bias):
         decoded = decoder.decode(settings)
-        move = _move(start, settings, bias, decoded) if start and decoded.report.pairs else ""
-        solved = Solved(pipeline.bundle, source, settings, bias, scores, decoded, move)
+        move = _move(start, settings, bias, decoded) if start else ""
+        solved = Solved(pipeline.bundle, source, settings, bias, scores, decoded, decoder, move)
     if timeline and not solved.has_timeline:
         solved = replace(solved, decoded=decoder.add_timeline(solved.decoded), has_timeline=True)
     document = solved.decoded.document
@@ -89,15 +98,19 @@ def show_notes(solved: Solved, *, on_dates: bool = True) -> None:
 
 
 def show_summary(solved: Solved) -> None:
-    report = solved.decoded.report
+    words, warns = summary(solved)
     with st.container(key="summary"):
-        if solved.scores.pairs is None:
-            messages.info("This model builds a tree only. It has no pair labels to constrain.")
-            return
-        short = _unmet(report)
-        say = messages.warning if short or not report.converged else messages.info
-        unmet = [f"{item.constraint}: {item.reason}" for item in short[:1]]
-        say(" ".join(filter(None, (report.summary, *unmet, _hint(report), solved.move))))
+        (messages.warning if warns else messages.info)(words)
+
+
+def summary(solved: Solved) -> tuple[str, bool]:
+    """Say what the constraints and the last move did, and whether that calls for a warning."""
+    if solved.scores.pairs is None:
+        return "This model builds a tree only. It has no pair labels to constrain.", False
+    report = solved.decoded.report
+    unmet = [f"{item.constraint}: {item.reason}" for item in _unmet(report)[:1]]
+    words = " ".join(filter(None, (report.summary, *unmet, _hint(report), solved.move)))
+    return words, bool(unmet) or not report.converged
 
 
 def _shortfalls(report: Report) -> tuple[str, ...]:
@@ -128,7 +141,7 @@ def _move(last: Solved, settings: Settings, bias: Bias | None, decoded: Decoded)
         if getattr(last.settings, name) != getattr(settings, name) and name not in _NOT_ABOUT_LABELS
     ]
     moved += ["simulated bias"] if bias != last.bias else []
-    if not moved:
+    if not moved or not decoded.report.pairs:
         return ""
     before, after = last.decoded.document.relations, decoded.document.relations
     flips = sum(old.label != new.label for old, new in zip(before, after, strict=True))

@@ -6,7 +6,7 @@ A visitor's choices are kept apart from the model's defaults, so that the URL ca
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
@@ -141,6 +141,11 @@ def choice(name: str, default: Any) -> Any:
 def choose(name: str, value: object) -> None:
     """Record one of ``link.PARAMETERS``."""
     _visit().choices[name] = value
+
+
+def chooser() -> Callable[[str, object], None]:
+    """Give a ``choose`` that also works outside a run of the page."""
+    return _visit().choices.__setitem__
 
 
 def forget(*names: str) -> None:

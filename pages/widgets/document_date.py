@@ -1,4 +1,4 @@
-"""Take a document's date from a box, and offer the dates that it might have."""
+"""Take a document's date from a box, or offer the last text's."""
 
 from __future__ import annotations
 
@@ -33,36 +33,32 @@ def pick_date(
     if _JUST_TYPED in state:
         dates[owner] = state.pop(_JUST_TYPED)
     set_date = partial(state.__setitem__, _JUST_TYPED)
+    day_first = session.current_settings().day_first
+    inputs = document.text, day_first
+    own = remember("dateline", inputs, partial(find_dateline, *inputs))
     typed = row.text_input(
         "Date of the document",
-        placeholder="Document’s date",
+        placeholder=own or "Document’s date",
         icon=":material/event:",
         label_visibility="collapsed",
         width=165,
         **controlled("explore.date", dates.get(owner, document.date or ""), set_date),
     ).strip()
-    day_first = session.current_settings().day_first
     if typed:
         if pasted:
             state[_LAST_PASTED] = typed
         with offers, messages.plain_errors():
             return _read(typed, day_first)
         return None
-    inputs = document.text, day_first
-    found = remember("dateline", inputs, partial(find_dateline, *inputs))
     last = state.get(_LAST_PASTED) if pasted and owner not in dates else None
-    for key, title, date in (
-        ("dateline", "in the dateline", found),
-        ("again", "of the last text", last),
-    ):
-        if date and document.text.strip():
-            offers.button(
-                f"Use the date {title}, {messages.literal(date) if key == 'again' else date}",
-                icon=":material/event:",
-                key=f"explore.{key}",
-                on_click=set_date,
-                args=(date,),
-            )
+    if last and document.text.strip() and not own:
+        offers.button(
+            f"Use the date of the last text, {messages.literal(last)}",
+            icon=":material/event:",
+            key="explore.again",
+            on_click=set_date,
+            args=(last,),
+        )
     return None
 
 

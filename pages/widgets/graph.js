@@ -3,6 +3,7 @@
 // A scene's smallest labels are 12 px, so it is never shrunk to fit.
 const [LEAST_SCALE, MOST_SCALE] = [1, 1.15];
 const SETTLE_MS = 250;
+const NARROW = 570; // the buttons would cover the key
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const graph = (parentElement.timeloomGraph ??= new Graph(parentElement));
@@ -39,6 +40,7 @@ class Graph {
   }
 
   start() {
+    this.size = null;
     this.sets = { nodes: new vis.DataSet(), edges: new vis.DataSet() };
     this.network = new vis.Network(this.canvas, this.sets, {
       autoResize: false,
@@ -69,6 +71,11 @@ class Graph {
         this.update();
       }
     }, 700);
+  }
+
+  change(data) {
+    this.data = { ...this.data, ...data };
+    if (this.network) this.update();
   }
 
   update() {
@@ -230,11 +237,14 @@ class Graph {
     const before = this.view();
     const tall = scene ? Math.min(height, Math.max(Math.ceil(scene.height * this.fitted), 130)) : height;
     this.canvas.style.height = height ? `${tall}px` : "";
-    this.network.setSize(`${width}px`, `${this.canvas.clientHeight}px`);
+    const size = [`${width}px`, `${this.canvas.clientHeight}px`];
+    if (String(size) !== this.size) this.network.setSize(...size);
+    this.size = String(size);
     if (this.userMoved) this.place(before.left, before.top, before.scale);
     else this.fit();
     if (String(this.data.selected) !== this.revealed) this.reveal(this.data.selected.at(-1));
     this.revealed = String(this.data.selected);
+    this.frame.classList.toggle("tl-narrow", width < NARROW);
     this.network.redraw();
   }
 

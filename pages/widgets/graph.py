@@ -42,20 +42,12 @@ def draw_graph(
     """
     chosen = [selected] if isinstance(selected, str) else list(selected or ())
     data = {
-        "nodes": network.nodes,
-        "edges": _identified(network.edges),
+        **graph_data(network, scene),
         "selected": chosen,
         "height": height,
         "subject": subject,
         "description": description,
         "themes": THEMES,
-        "scene": scene
-        and {
-            "width": scene.width,
-            "height": scene.height,
-            "backdrop": _painted(scene.backdrop),
-            "header": _painted(scene.header),
-        },
     }
     # A component's key may not hold a double underscore.
     key = key.replace("__", "_-")
@@ -79,6 +71,21 @@ def draw_graph(
         click = graph(key=key, data=data, on_clicked_change=report).get("clicked")
     clicked: str | None = click.get("id") if click else None
     return clicked
+
+
+def graph_data(network: Network, scene: Scene | None) -> dict[str, Any]:
+    """Give what the browser draws, as JSON's types."""
+    return {
+        "nodes": network.nodes,
+        "edges": _identified(network.edges),
+        "scene": scene
+        and {
+            "width": scene.width,
+            "height": scene.height,
+            "backdrop": _painted(scene.backdrop),
+            "header": _painted(scene.header),
+        },
+    }
 
 
 def scene_network(scene: Scene) -> Network:

@@ -38,13 +38,16 @@ class Reporter {
 
   report(name, value, rested) {
     this.values[name] = value;
-    this.due = { rested };
+    this[rested ? "restDue" : "moveDue"] = true;
+    if (!rested) this.restDue = false;
     if (!this.awaited) this.send();
   }
 
+  // The last move goes before the rest: a run that changes nothing would leave an older preview.
   send() {
-    const { rested } = this.due;
-    [this.sent, this.due] = [{ ...this.values }, null];
+    const rested = !this.moveDue;
+    this[rested ? "restDue" : "moveDue"] = false;
+    this.sent = { ...this.values };
     if (rested) this.values = {};
     this.awaited = Math.random();
     this.timer = setTimeout(() => this.release(), PATIENCE_MS);
@@ -58,7 +61,7 @@ class Reporter {
   release() {
     clearTimeout(this.timer);
     this.awaited = null;
-    if (this.due) this.send();
+    if (this.moveDue || this.restDue) this.send();
   }
 }
 

@@ -1,7 +1,8 @@
 """Make part of a page follow a slider while it is dragged.
 
 Streamlit's own slider reports only on release. These report every move, one at a time, and only the
-live part of the page runs for it. The whole page runs once the slider rests.
+live part of the page runs for it, or nothing if that offers a preview. The whole page runs once the
+slider rests.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from timeloom.pages.state import session
+from timeloom.pages.state import previews, session
 from timeloom.pages.widgets import messages
 
 _RELAY = "live-relay"
@@ -32,13 +33,14 @@ class Slider(NamedTuple):
 
 
 @st.fragment
-def show_live(draw: Callable[[], None]) -> None:
+def show_live(draw: Callable[[], previews.Draw | None]) -> None:
     """Draw the part of the page that depends on the settings. A page has one."""
+    preview = None
     with st.container(gap="xsmall", key="live"):
         with messages.plain_errors():
-            draw()
+            preview = draw()
         # A widget runs only its own fragment, so sliders elsewhere send their moves through this.
-        _mount(_RELAY, _source(_HERE / "relay.js"), _RELAY, {})
+        _mount(_RELAY, _source(_HERE / "relay.js"), _RELAY, {"preview": previews.offer(preview)})
 
 
 def show_sliders(

@@ -18,6 +18,7 @@ from timeloom.core.errors import TimeloomError
 from timeloom.core.text.sentences import Span
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_PARAGRAPH = re.compile(r"\n\s*\n|\n(?=[-*•] |\d+\. )")
 _WORD_JOINER = "\u2060"
 
 
@@ -48,7 +49,9 @@ def quote(text: str, marks: Iterable[Span] = ()) -> None:
         if start >= done:
             parts += [escape(text[done:start]), f"<mark>{escape(text[start:end])}</mark>"]
             done = end
-    st.html(f'<div class="tl-quote">{"".join(parts)}{escape(text[done:])}</div>')
+    # A line that is merely wrapped runs on, but a heading must not run into its paragraph.
+    passage = _PARAGRAPH.sub(" <br>", "".join(parts) + escape(text[done:]))
+    st.html(f'<div class="tl-quote">{passage}</div>')
 
 
 def literal(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from timeloom.core.bundle import text_digest
 from timeloom.core.document import Document, Mention
 from timeloom.core.files.messages import counted
+from timeloom.core.render.scene import Scene
 from timeloom.core.render.timeline_scene import (
     Wordings,
     in_parts,
@@ -35,10 +36,10 @@ def show_timeline(
     on_click: OnClick | None = None,
     height: int | None = _TALLEST,
     tools: DeltaGenerator | None = None,
-) -> str | None:
-    """Draw the picture, at most ``height`` tall, and return the id that was just clicked.
+) -> Callable[[Timeline], Scene] | None:
+    """Draw the picture, at most ``height`` tall, with its filters in ``tools`` or else above it.
 
-    The filters go in ``tools``, or else above the picture.
+    The result lays out another timeline of the same mentions, under the same filters.
     """
     if not document.events:
         messages.info("There are no events to put on a timeline.")
@@ -55,12 +56,12 @@ def show_timeline(
         with count:
             messages.caption(f"{len(events):,} of {len(document.events):,} events shown")
     wordings: Wordings = remember(f"{key}-wordings", (document.text, document.mentions), dict)
-    scene = remember(
-        key,
-        (timeline, least, events),
-        lambda: timeline_scene(timeline.at_least(least), events, wordings=wordings),
-    )
-    return draw_graph(
+
+    def lay_out(drawn: Timeline) -> Scene:
+        return timeline_scene(drawn.at_least(least), events, wordings=wordings)
+
+    scene = remember(key, (timeline, least, events), lambda: lay_out(timeline))
+    draw_graph(
         scene_network(scene),
         key,
         chosen,
@@ -70,6 +71,7 @@ def show_timeline(
         description=scene.description,
         scene=scene,
     )
+    return lay_out
 
 
 def _filters(document: Document, key: str, chosen: Sequence[str]) -> tuple[list[Mention], float]:

@@ -1,10 +1,12 @@
 """Explore as a workspace, and the exported page, as a browser shows them."""
 
+import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_compare import STRAINED, hold
 from tests.core.timeline.timeline_stories import story
 from timeloom.core.document import TreeEdge
 from timeloom.core.render.page import html_page
@@ -100,6 +102,28 @@ def test_a_selection_scrolls_the_other_pane_and_survives_a_reload(page):
     page.reload()
     Canvas(page, "Temporal dependency tree").until(in_view)
     expect(mark).to_have_attribute("aria-pressed", "true")
+
+
+@pytest.mark.parametrize("previews", ["answered", "refused"])
+def test_the_timeline_follows_a_held_slider_and_stays_when_it_is_let_go(page, previews):
+    statuses, summary = set(), page.locator(".st-key-summary")
+    page.on("response", lambda answer: "preview" in answer.url and statuses.add(answer.status))
+    if previews == "refused":
+        page.route("**/timeloom-preview?*", lambda ask: ask.continue_(headers={"X-Preview": "old"}))
+    page.goto(f"/?sample=ferry-strike&{STRAINED}&alpha=0")
+    timeline = Canvas(page, "Timeline")
+    picture = "JSON.stringify([graph.data.nodes, graph.data.edges, graph.data.scene])"
+    before = timeline.read(picture)
+
+    hold(page, "α, step size", 1)
+    expect(summary).to_contain_text(re.compile(r"α 0 → 10\) changed \d+ label"))
+    timeline.until(f"{picture} != {json.dumps(before)}")
+    held, words = timeline.read(picture), summary.inner_text()
+    assert statuses == {200 if previews == "answered" else 410}
+    page.mouse.up()
+    expect(page).to_have_url(re.compile("alpha=10"))
+    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
+    assert (timeline.read(picture), summary.inner_text()) == (held, words)
 
 
 def test_uploads_survive_a_bad_file_and_a_change_of_page(page):

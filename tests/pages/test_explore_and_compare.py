@@ -154,14 +154,14 @@ def test_bad_and_empty_input_gets_a_plain_message():
     assert "bad.json" in said(upload(app, "explore.file", "bad.json", b"{"), "error")
 
 
-def test_the_dateline_is_offered_and_day_first_is_a_setting():
+def test_the_dateline_is_shown_as_the_date_and_day_first_is_a_setting():
     app = paste(visit(), f"LEEDS, May 14, 2024 - {STORY} It was fitted on 03/04/2020.")
 
     def values():
         return [time.value for time in result(app).decoded.document.times]
 
     assert values()[1] == "2020-03-04"
-    run(app.button(key="explore.dateline").click())
+    assert app.text_input(key="explore.date").placeholder == "2024-05-14"
     run(app.toggle(key="sidebar.day_first").set_value(True))
     assert values() == ["2024-05-12", "2020-04-03"]
 

@@ -1,5 +1,6 @@
 """Time a slider's move to the repaint, in Chromium, with a 500-word story on Explore and Compare.
 
+    timeloom bench browser
     python -m timeloom._bench.browser [--against CHECKOUT] [--moves N]
 
 It needs Playwright and a ``chromium`` on the PATH. Another checkout's app is timed in turn with
@@ -53,10 +54,18 @@ _STOPWATCH = """idle => {
 }"""
 
 
+def run(model: str, quick: bool) -> dict[str, float]:
+    if model != "news":
+        raise TimeloomError("This benchmark's constraints are for the news model.")
+    return measure(2 if quick else 20)
+
+
 def measure(moves: int, against: Path | None = None) -> dict[str, float]:
     """Give each page's median in milliseconds, and with ``against`` its ratio to that checkout."""
-    from playwright.sync_api import sync_playwright
-
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        raise TimeloomError("This benchmark needs Playwright: pip install playwright.") from None
     if not (chromium := shutil.which("chromium")):
         raise TimeloomError("This benchmark needs a chromium on the PATH.")
     checkouts = {"this": None, **({"other": against} if against else {})}

@@ -35,12 +35,13 @@ def command(
     """Open the app in a browser."""
     import streamlit as st
 
-    from timeloom.pages.shell import main, report_error
+    from timeloom.pages.shell import ROUTES, main, report_error
     from timeloom.pages.state.access import ALLOWED_FOLDERS
 
     if projects:
         os.environ[ALLOWED_FOLDERS] = os.pathsep.join(str(folder.resolve()) for folder in projects)
-    st.App(main, on_script_error=report_error).run(config=streamlit_options(host, port))
+    app = st.App(main, routes=ROUTES, on_script_error=report_error)
+    app.run(config=streamlit_options(host, port))
 
 
 def streamlit_options(host: str, port: int | None) -> dict[str, Any]:

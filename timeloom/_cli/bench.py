@@ -10,19 +10,21 @@ from timeloom._cli.options import ModelOption
 from timeloom.core.errors import TimeloomError
 
 _BENCHMARKS = ("pipeline", "scaling", "constraints", "parsers", "annotation", "chronology")
+_ALL = (*_BENCHMARKS, "browser")
 
 
 def command(
     names: Annotated[
-        list[str] | None, typer.Argument(help=f"Some of {', '.join(_BENCHMARKS)}. All by default.")
+        list[str] | None,
+        typer.Argument(help=f"Some of {', '.join(_ALL)}. By default, all but the last."),
     ] = None,
     model: ModelOption = "news",
     quick: Annotated[bool, typer.Option("--quick", help="Small sizes, for a rough look.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object a benchmark.")] = False,
 ) -> None:
     """Time each stage on this machine. Compare the ratios within one run, not times across runs."""
-    if unknown := [name for name in names or () if name not in _BENCHMARKS]:
-        raise TimeloomError(f"There is no benchmark {unknown[0]!r}; use {', '.join(_BENCHMARKS)}.")
+    if unknown := [name for name in names or () if name not in _ALL]:
+        raise TimeloomError(f"There is no benchmark {unknown[0]!r}; use {', '.join(_ALL)}.")
     failed = False
     for name in names or _BENCHMARKS:
         try:
