@@ -5,6 +5,7 @@ An edge is worded from the parent down: "Sunday, earlier: evacuated" is "evacuat
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
@@ -129,7 +130,7 @@ def _card(document: Document, node: str, x: float, y: float, room: float) -> Ite
         if node == DCT:
             name, value = "Document date", document.date and document.date[:10]
         runs = (TextRun(name, INK, "b"),)
-        if value and (label := value_label(value)) != name:
+        if value and _gist(label := value_label(value)) != _gist(name):
             runs += (TextRun(f"  {shorten(label, 28)}", MUTED),)
     lead, text = 23 if event else 9, runs_width(runs, _SIZE)
     area = Area(x, y, lead + text + 8, _HEIGHT)
@@ -190,3 +191,8 @@ def _pill(left: float, y: float, words: str, colour: str) -> tuple[Mark, ...]:
     outline = rectangle(Area(left, y - 9, width, 18), 9)
     text = Text(left + width / 2, y - 0.5, (TextRun(words),), _SMALL, "middle", width - 8)
     return Path(outline, PAPER), Path(outline, colour, opacity=0.24), text
+
+
+def _gist(date: str) -> list[str]:
+    """Reduce a date to what tells it from others, so that "June 4, 1902" equals "4 Jun 1902"."""
+    return sorted(re.findall(r"\d+|\b[^\W\d]{1,3}", date.lower()))

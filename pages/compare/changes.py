@@ -93,7 +93,7 @@ def show_iterations(solved: Solved, place: ComparePlace) -> None:
         )
         messages.caption(
             f"Iteration {number} of {last} flipped {counted(len(found.flips), 'label')} (tinted). "
-            f"{len(found.changes):,} now differ from the baseline, before consistency."
+            f"That makes {counted(len(found.changes), 'change')} in all, before consistency."
         )
         empty = "Every pair has its highest-scoring label."
         show_list("compare-flips", rows, len(rows), place.selected, place.select, empty=empty)

@@ -127,7 +127,7 @@ def _trace_chart(field: str) -> dict[str, Any]:
     chart = alt.Chart()
     lines = chart.mark_line(point=True).encode(
         x=alt.X("iteration:O", axis=axis),
-        y=alt.Y(f"{field}:Q", title=title, axis=alt.Axis(minExtent=38)),
+        y=alt.Y(f"{field}:Q", title=title, axis=alt.Axis(minExtent=38, tickCount=5)),
         color=alt.Color(
             "constraint:N",
             sort=None,

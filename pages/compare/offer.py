@@ -51,6 +51,8 @@ def show_offer(solved: Solved) -> Decoded | None:
     whose = "The model’s own constraints" if untouched else "The constraints"
     words = f"{whose} change {counted(count, 'label') if count else 'no label'} here"
     words += "." if count else f": {report.why_idle}."
+    if untouched and not solved.settings.constraints:
+        words = "This model comes with no constraints."
     if offer:
         more = counted(len(offer.decoded.report.changed_by(Cause.CONSTRAINT)), "label")
         words += (

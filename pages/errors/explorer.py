@@ -19,6 +19,7 @@ from timeloom.core.evaluation.tags import Address, TagStore
 from timeloom.pages.errors.drawing import draw
 from timeloom.pages.errors.exports import Exportable, show_exports
 from timeloom.pages.errors.sentences import show_cases
+from timeloom.pages.state import session
 from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
 from timeloom.pages.widgets.controlled import controlled
@@ -46,8 +47,10 @@ def show_explorer(card: Scorecard, settings: Mapping[str, str]) -> None:
         return
     st.subheader("Where they differ" if card.corpus.model_labelled else "The errors", anchor=False)
     bar = st.container(horizontal=True, horizontal_alignment="distribute")
-    wanted = st.session_state.get("errors.wanted_topic")
+    linked = Topic.__members__.get(st.query_params.get("topic", "").upper())
+    wanted = st.session_state.setdefault("errors.wanted_topic", linked)
     topic = wanted if wanted in offered else offered[0]
+    session.write_place(topic=None if topic == offered[0] else topic.name.lower())
     bar.segmented_control(
         "What to study",
         offered,

@@ -51,23 +51,28 @@ def pick_systems(columns: Sequence[DeltaGenerator]) -> tuple[list[Choice], bool]
     model = session.current_model()
     options = [Choice(name, on) for name in [*available_bundles(), None] for on in (False, True)]
     by_name = {str(option): option for option in options}
-    choices = [
-        by_name[
-            columns[side].selectbox(
-                f"System {'AB'[side]}",
-                list(by_name),
-                index=options.index(Choice(model, bool(side))),
-                # A change of model in the sidebar starts again from that model's two systems.
-                key=f"errors.system.{side}.{model}",
-                persist_state="session",
-                help="A **baseline** gives each pair its highest-scoring label. **Constrained** "
-                "follows the sidebar for the sidebar's model, and its own defaults for another.",
-            )
-        ]
-        for side in (0, 1)
-    ]
+    choices = []
+    for side, letter in enumerate("ab"):
+        # A change of model in the sidebar starts again from that model's two systems.
+        key, usual = f"errors.system.{side}.{model}", str(Choice(model, bool(side)))
+        linked = None if st.session_state.get("errors.linked") else st.query_params.get(letter)
+        st.session_state.setdefault(key, linked if linked in by_name else usual)
+        name = columns[side].selectbox(
+            f"System {letter.upper()}",
+            list(by_name),
+            key=key,
+            persist_state="session",
+            help="A **baseline** gives each pair its highest-scoring label. **Constrained** "
+            "follows the sidebar for the sidebar's model, and its own defaults for another.",
+        )
+        session.write_place(**{letter: None if name == usual else name})
+        choices.append(by_name[name])
+    st.session_state["errors.linked"] = True
+    given = st.query_params.get("mentions") == "gold"
+    wanted = st.session_state.setdefault("errors.start", _GIVEN if given else _RAW)
+    session.write_place(mentions="gold" if wanted == _GIVEN else None)
     raw = all(item.model for item in choices)
-    start = st.session_state.get("errors.start", _RAW) if raw else _GIVEN
+    start = wanted if raw else _GIVEN
     columns[2].selectbox(
         "Starting from",
         [_RAW, _GIVEN],

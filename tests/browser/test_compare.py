@@ -68,6 +68,18 @@ def test_a_row_that_is_off_is_saved_and_edits_outlast_the_page(laptop):
     expect(page.get_by_text("There are no constraints")).to_be_visible()
 
 
+def test_a_heading_keeps_its_own_line_and_a_dateline_takes_no_room(laptop):
+    page = laptop
+    page.goto(f"/compare?{STRAINED}&origin=paste")
+    text_box(page).fill(f"Date: 14 May 2024\nStorm destroys pier\n\n{STORY}")
+    page.get_by_role("button", name="Analyse").click()
+    page.locator(".tl-list").get_by_role("option", name="destroys").first.click()
+    expect(page.locator(".tl-quote br")).to_have_count(1)
+    expect(page.get_by_placeholder("2024-05-14")).to_be_visible()
+    expect(page.locator(".st-key-workspace-offers button")).to_have_count(0)
+    assert text_box(page).evaluate("box => box.scrollTop") == 0
+
+
 def test_iterations_are_stepped_through_and_a_slider_keeps_the_zoom(laptop):
     page = laptop
     page.goto(f"/compare?{STRAINED}&view=iterations")

@@ -148,7 +148,7 @@ def test_defaults_that_change_nothing_open_on_a_labelled_preview_that_one_click_
     app = visit("compare", model=model)
     solved = result(app, "compare")
     assert not solved.decoded.report.changed_by("constraint") and not solved.settings.constraints
-    assert "no constraint is switched on. Below is a preview" in said(app)
+    assert "comes with no constraints. Below is a preview" in said(app)
     previewed = component(app, "compare-list")["rows"]
     assert previewed and "constraints" not in app.query_params
     run(app.button(key="compare.offer").click())

@@ -36,8 +36,9 @@ def visit(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Scorer, "score_batch", score_batch)
 
-    def open_page():
+    def open_page(**query):
         page = AppTest.from_string(SCRIPT, default_timeout=60)
+        page.query_params.update(query)
         page.session_state["errors.source"] = "upload"
         page.run()
         file = ("dam.json", json.dumps(uploaded.to_dict()).encode(), "application/json")
@@ -60,6 +61,16 @@ def test_an_upload_shows_its_fixed_pair_as_text_and_leaves_nothing_on_disk(visit
     assert '<mark class="tl-second">arrived</mark>' in html
     assert "&lt;b&gt;&amp;w" in html and "Consistency" in html
     assert not (tmp_path / "cache").exists()
+
+
+def test_the_link_restores_the_systems_the_start_and_the_topic(visit):
+    page = visit(a="scripted, constrained", b="no such model", mentions="gold")
+    assert page.selectbox(key="errors.system.0.scripted").value == "scripted, constrained"
+    assert page.selectbox(key="errors.shown_start").value == "Given mentions"
+    assert page.query_params.keys() == {"a", "mentions"}
+    page = visit(topic="events")
+    assert page.segmented_control(key="errors.topic").value.name == "EVENTS"
+    assert page.query_params.keys() == {"topic"}
 
 
 def test_a_tag_outlives_the_session(visit):

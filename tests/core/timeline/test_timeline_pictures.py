@@ -302,3 +302,12 @@ def test_scoring_counts_the_pairs_ordered_and_right():
     counts = timeline_counts(story(EVENTS, *wanted), story(EVENTS, *said), NEWS)
     assert counts == TimelineCounts(pairs=4, ordered=3, right=2, vague=1, vague_ordered=1)
     assert ((counts + counts).ordered, TimelineCounts().accuracy) == (6, 0)
+
+
+def test_the_tree_gives_a_times_value_only_where_it_says_more():
+    document = story(
+        "It [fell] on {June 4, 1902=1902-06-04} and [rose] on {Friday=1902-06-06}.",
+        tree=[TreeEdge("fell", "June_4,_1902", "OVERLAP"), TreeEdge("rose", "Friday", "OVERLAP")],
+    )
+    words = repr(tree_scene(document, fold_tree(document)).items)
+    assert "  6 Jun 1902" in words and "  4 Jun 1902" not in words
