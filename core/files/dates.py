@@ -14,6 +14,7 @@ _DAY_COUNT = re.compile(r"\d{5}([.,]\d+)?")
 _ZONE_WORDS = re.compile(r"(GMT|UTC)(?=[+-]\d)|\([A-Za-z ]+\)$")
 # A part that the text leaves out comes from the default, and so differs between these two.
 _DEFAULTS = (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 2))
+_UNIX_TIME = re.compile(r"1\d{9}(?:\d{3}|\.\d+)?")
 _LONGEST = 100
 
 
@@ -36,6 +37,11 @@ def parse_date(text: str, day_first: bool | None = None) -> str:
         raise TimeloomError(
             f"The date {text!r} looks like a spreadsheet's count of days. Format its column as "
             "dates, and save the file again."
+        )
+    if _UNIX_TIME.fullmatch(text):
+        raise TimeloomError(
+            f"The date {text!r} looks like a Unix time stamp. Write it as YYYY-MM-DD; in pandas, "
+            "save with date_format='iso'."
         )
     if _YEAR_FIRST.match(text):
         day_first = False

@@ -55,7 +55,8 @@ def refuse_binary(head: bytes, name: str) -> None:
         if kind := filetype.guess(head):
             what = "an image" if kind.mime.startswith("image/") else f"a .{kind.extension} file"
     # A stray control character is common in exported text.
-    if what or odd > 2 + len(sample) // 50 or (odd * 4 >= len(sample) and "\0" in sample):
+    zeros = sample.startswith("\0\0") or (odd * 4 >= len(sample) and "\0" in sample)
+    if what or zeros or odd > 2 + len(sample) // 50:
         remedy = "Run OCR on it first" if what == "an image" else "Save it as text, .docx or PDF"
         raise file_error(name, None, f"this is {what or 'a binary file'}, not text. {remedy}.")
 

@@ -13,6 +13,7 @@ from torch import Tensor
 
 from timeloom.core.candidates import in_text_order
 from timeloom.core.document import Kind, Mention
+from timeloom.core.times.life_spans import life_names
 from timeloom.core.times.spans import refine_spans
 from timeloom.models.single_pass.engine import Encoded
 from timeloom.models.single_pass.heads import OUTSIDE, Heads, tagged_spans
@@ -101,6 +102,7 @@ def _find(
     spans = [
         (a + offset, b + offset) for a, b in refine_spans(text[offset : words[-1][1]], shifted)
     ]
+    lives = dict.fromkeys(life_names(text, spans))
     found = [
         Mention(
             "", Kind.TIME, start, end, text[start:end], "DATE", confidence=times.get((start, end))
@@ -109,7 +111,7 @@ def _find(
     ]
     found += [
         Mention("", Kind.EVENT, start, end, text[start:end], "", confidence=confidence)
-        for (start, end), confidence in events.items()
+        for (start, end), confidence in (lives | events).items()
         if any(character.isalnum() for character in text[start:end])
         and not any(left < end and start < right for left, right in spans)
     ]

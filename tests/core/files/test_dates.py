@@ -46,3 +46,8 @@ def test_what_names_no_day_is_refused(text):
 def test_an_impossible_zone_is_refused():
     with pytest.raises(TimeloomError, match="does not name one day"):
         parse_date("17 Aug 2021 09:30 +9900", None)
+
+
+def test_a_unix_time_stamp_is_named_as_one():
+    with pytest.raises(TimeloomError, match="Unix time stamp"):
+        parse_date("1715677200000")

@@ -333,3 +333,10 @@ def test_json_lines_end_as_they_were_saved(tmp_path, ending):
     path = tmp_path / "a.jsonl"
     path.write_bytes(f'{{"text": "Café shut."}}{ending}{{"text": "It rose."}}{ending}'.encode())
     assert [document.text for document in read_each(path)] == ["Café shut.", "It rose."]
+
+
+def test_a_bitmap_with_no_signature_is_refused(tmp_path):
+    path = tmp_path / "a.tga"
+    path.write_bytes(b"\0\0\2" + bytes(9) + b"(\0(\0\x18\0" + b"\xff" * 4800)
+    (error,) = read_each(path)
+    assert "not text" in str(error)
