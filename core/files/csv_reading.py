@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.csv_writing import unguard_cell
-from timeloom.core.files.messages import MAX_FILE_BYTES, file_error
+from timeloom.core.files.messages import MAX_FILE_BYTES, counted, file_error
 
 LINES_TO_HEADER = 50
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
@@ -105,8 +105,9 @@ def width_error(header: Sequence[str], cells: Sequence[str], needed: int = 0) ->
     """Say what is wrong with a row that has cells beyond the header, or fewer than are needed."""
     if len(cells) >= needed and not any(cell.strip() for cell in cells[len(header) :]):
         return None
+    found = counted(len(cells), "cell")
     return (
-        f"the header has {len(header)} cells and this row {len(cells)}. Put quotation marks "
+        f"the header has {len(header)} cells and this row {found}. Put quotation marks "
         "around a cell that holds the separator or a line break."
     )
 

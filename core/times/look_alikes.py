@@ -125,7 +125,7 @@ def _is_no_date(text: str, run: TermSequence, month: int, day: int) -> bool:
         return True
     if not run.phrase.names_year:
         scored = follows(_SCORE, text, run, 40) and day in (2, 4, 5, 6, 10, 15, 20, 30)
-        fraction = re.search(r"(?<![\d/:])\d+ $", text[max(run.start - 6, 0) : run.start])
-        fraction = fraction and month < day and day in (2, 3, 4, 5, 8, 10, 16)
+        whole = re.search(r"(?<![\d/:])\d+ $", text[max(run.start - 6, 0) : run.start])
+        fraction = whole and month < day and day in (2, 3, 4, 5, 8, 10, 16)
         return bool(scored or fraction or words == "24/7" or _SCORED.match(text, run.end))
     return run.phrase.short_year is not None and not re.match(r"\d+/|\d\d\D\d\d", words)

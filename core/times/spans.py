@@ -215,7 +215,8 @@ def _clear_short_date(text: str, run: TermSequence) -> bool:
     certain = cue and cue[0].lower().startswith(("on", "since", "until", "date"))
     # Few scores or shares are out of 14 or 27.
     odd = top <= 12 < bottom and bottom % 5 and bottom not in (16, 24)
-    certain = certain or (odd and follows(_WORD, text, run) and _CLOSED.match(text, run.end))
+    if odd and follows(_WORD, text, run) and _CLOSED.match(text, run.end):
+        return True
     return bool(certain or ((cue or follows(_OPENS, text, run)) and not fraction))
 
 
@@ -288,20 +289,7 @@ def _clear_name(text: str, run: TermSequence) -> bool:
     if text[run.start : run.start + 4].lower() in ("ever", "each"):
         return True
     if phrase.holiday or (phrase.division and phrase.division.grain is Grain.MONTH):
-        surname = re.match(r" [A-Z][a-z]", text[run.end : run.end + 3])
-        alone = follows(_OPENS, text, run) and text[run.end : run.end + 2].strip(" ") in (
-            "\n",
-            "\n\n",
-            "|",
-        )
-        words = text[run.start : run.end]
-        plainly = _PLAIN_MONTH.fullmatch(words) or words.endswith((" Day", " Eve"))
-        plainly = plainly or (words.istitle() and follows(_NO_NAME, text, run))
-        plainly = plainly or _MODIFIES.match(text, max(run.start - 5, 0))
-        plainly = plainly or (follows(_OPENS, text, run) and text.startswith(": ", run.end))
-        cued = (plainly or follows(_BEFORE_MONTH, text, run)) and not surname
-        cued = cued or text.endswith(". In ", 0, run.start)
-        return pointed or phrase.edge or bool(alone or cued)
+        return pointed or phrase.edge or _clear_month(text, run)
     if phrase.division and phrase.division.grain is Grain.QUARTER:
         return "quarter" in text[run.start : run.end] or bool(follows(_BEFORE_YEAR, text, run))
     if (
@@ -318,6 +306,23 @@ def _clear_name(text: str, run: TermSequence) -> bool:
     if phrase.edge and phrase.unit is not None:
         return phrase.unit > Grain.DAY
     return pointed or phrase.direction is not None or phrase.days_from_today is not None
+
+
+def _clear_month(text: str, run: TermSequence) -> bool:
+    """Tell a month or a holiday from a name such as June, by the words around it."""
+    words, following = text[run.start : run.end], text[run.end : run.end + 3]
+    opens = follows(_OPENS, text, run)
+    alone = opens and following[:2].strip(" ") in ("\n", "\n\n", "|", ":")
+    if alone or text.endswith(". In ", 0, run.start):
+        return True
+    cued = (
+        _PLAIN_MONTH.fullmatch(words)
+        or words.endswith((" Day", " Eve"))
+        or (words.istitle() and follows(_NO_NAME, text, run))
+        or _MODIFIES.match(text, max(run.start - 5, 0))
+        or follows(_BEFORE_MONTH, text, run)
+    )
+    return bool(cued) and not re.match(r" [A-Z][a-z]", following)
 
 
 def _spans_of(text: str, run: TermSequence) -> list[Span]:
