@@ -87,6 +87,43 @@ def test_the_timeline_zooms_to_minutes_and_the_download_searches(page, tmp_path)
     expect(page.locator(":target")).to_have_text("arrested")
 
 
+def correct_date(page, typed):
+    """Type in the one document's date. The table is a canvas, so the keyboard finds the cell."""
+    page.get_by_role("button", name="1 document").click()
+    table = page.get_by_test_id("stDataFrame")
+    expect(table.locator("td").first).to_have_text("dam")
+    table.click(position={"x": 30, "y": 52})
+    page.keyboard.press("ArrowRight")
+    expect(table.locator("td").nth(1)).to_have_attribute("aria-selected", "true")
+    page.keyboard.press("Enter")
+    page.locator(".gdg-input").fill(typed)
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="1 document").click()
+
+
+def test_a_corrected_document_date_moves_its_entries_and_a_project_keeps_it(page):
+    page.goto("/chronology?project=none")
+    page.get_by_role("radio", name="Files").click()
+    upload = {"name": "dam.txt", "mimeType": "text/plain", "buffer": b"The dam burst yesterday."}
+    page.locator(".st-key-chronology-workspace input[type=file]").set_input_files(upload)
+    when = page.locator(".tl-entry .when")
+    expect(when).to_contain_text("Undated")
+    correct_date(page, "14 May 2024")
+    expect(when).to_contain_text("13 May 2024")
+    correct_date(page, "some day")
+    expect(page.locator(".tl-warning")).to_contain_text("some day")
+    expect(when).to_contain_text("13 May 2024")
+
+    page.get_by_role("button", name="Save").first.click()
+    page.get_by_label("Project name").fill("redated")
+    page.get_by_role("button", name="Save in this project").click()
+    page.wait_for_url("**project=redated*")
+    correct_date(page, "2020-03-01")
+    expect(when).to_contain_text("29 Feb 2020")
+    page.reload()
+    expect(when).to_contain_text("29 Feb 2020")
+
+
 def test_explore_lists_the_entries_of_one_text(page):
     page.goto("/?view=chronology")
     entry = page.locator(".tl-entry").first
