@@ -17,7 +17,7 @@ from timeloom.core.text.characters import Span, plain
 from timeloom.core.text.cleaning import Edit
 from timeloom.core.text.sentences import sentence_index
 
-_SHORT, _LONG = 110, 190  # characters
+_SHORT, _LONG, _QUOTATION = 110, 190, 240  # characters
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+|\S")
 _DATELINE = re.compile(
     r"[A-Z][A-Z.' -]{2,30}(?:, [\w. ]{2,25}){0,2}?(?: ?\([\w .]{2,25}\))? ?(?:\u2014| --? )\s*"
@@ -67,8 +67,9 @@ class _Word:
 
 def event_clauses(document: Document) -> dict[str, Clause]:
     """Map each event's id to its clause, without citation marks or a dateline."""
-    cleaned, sentences = document.structure.cleaned, document.structure.of_cleaned.sentences
+    cleaned = document.structure.cleaned
     text, names = plain(cleaned.text), _names(document)
+    sentences = _with_whole_quotations(document.structure.of_cleaned.sentences, text)
     dates = {cleaned.to_clean(it.start, it.end)[1] for it in document.times if it.type != "SET"}
     found: dict[str, Clause] = {}
     grouped: dict[int, list[tuple[Mention, Span]]] = defaultdict(list)
@@ -98,6 +99,21 @@ def event_clauses(document: Document) -> dict[str, Clause]:
                 line, own, number, quoted, headline, _is_subordinate(kept, span)
             )
     return found
+
+
+def _with_whole_quotations(sentences: Sequence[Span], text: str) -> list[Span]:
+    """Join the sentences of a short quotation, so that a line has both of its marks."""
+    joined: list[Span] = []
+    opened = None  # the place in ``joined`` of a sentence that leaves a quotation open
+    for start, end in sentences:
+        if text.count('"', start, end) % 2:
+            first = start if opened is None else joined[opened][0]
+            if first < start and end - first <= _QUOTATION and "\n\n" not in text[first:end]:
+                joined[opened:], opened = [(first, end)], None
+                continue
+            opened = None if _CLOSES.match(text, start, end) else len(joined)
+        joined.append((start, end))
+    return joined
 
 
 def _names(document: Document) -> list[Edit]:

@@ -16,6 +16,10 @@ LONG = "The old cannery on the north quay at Port Ellery [burned] to the ground 
         ("We [restarted] `cart-v2` at noon.", "We restarted `cart-v2` at noon"),
         ("`cart-v2` [crashed] at noon.", "`cart-v2` crashed at noon"),
         ("The dam [burst] on Sunday.", "The dam burst on Sunday"),
+        (
+            '"We [heard] a roar. Then it was dark," Ana says. She was ill.',
+            '"We heard a roar. Then it was dark," Ana says',
+        ),
         (". The dam [burst].", "The dam burst"),
         ("The dam\n[burst]  on Sunday.[12]", "The dam burst on Sunday"),
         ("BRENNA (AP) \u2014 The dam [burst].", "The dam burst"),
