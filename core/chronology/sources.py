@@ -12,6 +12,7 @@ from timeloom.core.document import Document, Mention
 from timeloom.core.text.characters import Span
 from timeloom.core.text.sentences import sentence_index
 from timeloom.core.timeline.sequence import in_sequence
+from timeloom.core.times.dateline import find_own_date
 
 
 class MentionKey(NamedTuple):
@@ -86,6 +87,12 @@ def unique_names(names: Iterable[str]) -> Iterator[str]:
             name = f"{given}-{taken[given]}"
         taken[name] = 1
         yield name
+
+
+def reference_date(document: Document, day_first: bool = False) -> str | None:
+    """Give the date from which "Tuesday" is counted: the document's, or else its dateline's."""
+    own = None if document.date else find_own_date(document.text, day_first)
+    return own.value if own else document.date
 
 
 def is_extracted(document: Document) -> bool:

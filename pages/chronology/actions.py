@@ -10,6 +10,7 @@ import streamlit as st
 
 from timeloom.core.chronology.entries import Chronology
 from timeloom.core.chronology.exports.registry import EXPORTS, omission
+from timeloom.core.chronology.sources import reference_date
 from timeloom.core.chronology.store import ChronologyStore
 from timeloom.core.document import Document
 from timeloom.core.errors import TimeloomError
@@ -22,13 +23,12 @@ from timeloom.pages.widgets import messages
 
 
 def show_dates(desk: Desk, collection: Collection) -> None:
-    documents = collection.documents
+    documents, day_first = collection.documents, session.current_settings().day_first or None
     # A new key empties the editor's own record of changes, once they have been applied.
     key = f"chronology.dates-{st.session_state.setdefault('chronology.redated', 0)}"
 
     def redate() -> None:
         st.session_state["chronology.redated"] += 1
-        day_first = session.current_settings().day_first or None
         for place, row in st.session_state[key]["edited_rows"].items():
             try:
                 typed = (row.get("Date") or "").strip()
@@ -41,7 +41,9 @@ def show_dates(desk: Desk, collection: Collection) -> None:
         st.caption(
             "“Tuesday” is counted from a document's date. Double-click a date to correct it."
         )
-        rows = [(it.id, it.date or "", _opening(it)) for it in documents]
+        rows = [
+            (it.id, reference_date(it, bool(day_first)) or "", _opening(it)) for it in documents
+        ]
         st.data_editor(
             pd.DataFrame(rows, columns=["Document", "Date", "Begins"], dtype=str),
             hide_index=True,

@@ -11,11 +11,9 @@ import streamlit as st
 from timeloom.core.chronology.build import merge_documents
 from timeloom.core.chronology.decisions import DecisionKind, EntryDecision, typed_date
 from timeloom.core.chronology.entries import Chronology
-from timeloom.core.chronology.sources import MentionKey
-from timeloom.core.document import Document
+from timeloom.core.chronology.sources import MentionKey, reference_date
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.messages import counted
-from timeloom.core.times.dateline import find_own_date
 from timeloom.pages.chronology.actions import show_dates, show_downloads, show_saving
 from timeloom.pages.chronology.collection import Collection
 from timeloom.pages.chronology.entry_list import Action, paged, show_entries
@@ -85,16 +83,12 @@ def _show_notes(desk: Desk, collection: Collection | None) -> None:
     if more := len(errors[_FAULTS_SHOWN:]):
         messages.warning(f"There are {more:,} more messages like these.")
     documents = collection.documents if collection else []
-    if undated := [document.id for document in documents if _needs_date(document)]:
+    if undated := [document.id for document in documents if not reference_date(document)]:
         names = ", ".join(undated[:3]) + (f" and {len(undated) - 3:,} more" if undated[3:] else "")
         messages.caption(
             f"No date for {names}, so a word such as “Tuesday” there cannot be placed. "
             f"Give one under “{counted(len(documents), 'document')}”."
         )
-
-
-def _needs_date(document: Document) -> bool:
-    return not (document.date or find_own_date(document.text))
 
 
 def _decide(collection: Collection, action: Action) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from string import Template
 
 from timeloom.core.chronology.entries import Chronology, ChronologyEntry
-from timeloom.core.chronology.sources import SourceMention
+from timeloom.core.chronology.sources import SourceMention, reference_date
 from timeloom.core.document import Document, Mention
 from timeloom.core.render.svg import literal
 from timeloom.core.timeline.value_labels import value_label
@@ -56,7 +56,7 @@ def _source(mention: SourceMention, number: int) -> str:
 
 
 def _document(document: Document, number: int, marks: Sequence[tuple[Mention, str]]) -> str:
-    date = value_label(document.date[:10]) if document.date else "No date"
+    date = value_label(written[:10]) if (written := reference_date(document)) else "No date"
     return (
         f"<article><h2>{literal(document.id)} <small>{date}</small></h2>"
         f"<p>{''.join(_marked(document.text, number, marks))}</p></article>"

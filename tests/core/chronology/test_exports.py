@@ -59,6 +59,11 @@ def test_the_page_loads_nothing_and_every_link_leads_to_its_words(found):
         assert page.get_element_by_id(target.get("href")[1:]) in quotation.iterancestors()
 
 
+def test_the_page_heads_a_source_with_the_date_of_its_dateline():
+    found = chronology(story("a", "March 5, 2025\n\nThe ferry [sank]."))
+    assert lxml.html.fromstring(found.export("html")).findtext(".//h2/small") == "5 Mar 2025"
+
+
 def test_the_calendar_spans_each_date_and_keeps_its_ids(found):
     events = Calendar.from_ical(found.export("ics")).walk("VEVENT")
     assert [(it.start, it.end) for it in events[:2]] == [
