@@ -11,6 +11,7 @@ from timeloom._cli import options
 from timeloom._pipeline import Pipeline
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.dates import parse_date
+from timeloom.core.files.messages import counted
 
 
 def command(
@@ -84,7 +85,7 @@ def command(
 
         def advance(stage: str) -> None:
             counts[stage] += 1
-            status.show(f"{stage}: {counts[stage]:,} documents", None)
+            status.show(f"{stage}: {counted(counts[stage], 'document')}", None)
 
         if bundle.notice:
             status.say(bundle.notice)
