@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from timeloom.core.charts.errors import Chart
+from timeloom.core.charts.svg import inline_svg
 
 _SCRIPT, _STYLE = (
     (Path(__file__).parent / f"chart.{suffix}").read_text(encoding="utf-8")
@@ -24,4 +25,5 @@ def draw(chart: Chart, key: str, picked: Callable[[Any], None] | None = None) ->
     component = st.components.v2.component(
         "error_chart", html='<div class="chart"></div>', js=_SCRIPT, css=_STYLE
     )
-    component(data={"svg": chart.inline()}, key=key, on_picked_change=report)
+    data = {"svg": inline_svg(chart.spec), "picks": chart.picks}
+    component(data=data, key=key, on_picked_change=report)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from timeloom.core.charts.errors import Chart
+from timeloom.core.charts.svg import svg_file
 from timeloom.core.evaluation.tables import Table
 
 
@@ -58,4 +59,5 @@ def _latex(table: Callable[[], Table], settings: Mapping[str, str]) -> bytes:
 
 
 def _svg(chart: Callable[[], Chart], settings: Mapping[str, str]) -> bytes:
-    return chart().to_svg(settings).encode()
+    drawn = chart()
+    return svg_file(drawn.spec, drawn.title, settings).encode()

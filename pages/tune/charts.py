@@ -1,8 +1,6 @@
-"""Chart the grid as a heat map, each constraint's gain, and dev against test."""
+"""Chart the grid as a heat map, and each constraint's gain."""
 
 from __future__ import annotations
-
-from collections.abc import Sequence
 
 import altair as alt
 import pandas as pd
@@ -17,7 +15,7 @@ from timeloom.core.render.palette import (
     SKY,
     THEMES,
 )
-from timeloom.core.tuning.analysis import Effect, Point
+from timeloom.core.tuning.analysis import Effect
 from timeloom.core.tuning.selection import Selection
 from timeloom.core.tuning.tables import triplet_name
 
@@ -80,40 +78,3 @@ def show_gains(dev: Effect, test: Effect | None, measure: str) -> None:
     )
     zero = alt.Chart().mark_rule(color=GREY).encode(x=alt.datum(0))
     st.altair_chart(bars + zero, height=110 + 38 * len(dev.contributions))
-
-
-def show_curve(points: Sequence[Point], measure: str) -> None:
-    rows = pd.DataFrame(
-        {
-            "top": point.top,
-            "set": name,
-            measure: 100 * score,
-            "last": f"{item.source_type}, {item.target_type}" if item else "no constraints",
-            "kept": point.kept,
-        }
-        for point in points
-        for item in [point.candidate]
-        for name, score in (("Dev", point.dev), ("Test", point.test))
-        if score is not None
-    )
-    across = alt.X(
-        "top:Q",
-        title="Type pairs offered to greedy selection",
-        axis=alt.Axis(values=[point.top for point in points], format="d"),
-        scale=alt.Scale(domain=[0, max(len(points) - 1, 1)], nice=False),
-    )
-    lines = (
-        alt.Chart(rows)
-        .mark_line(point=True)
-        .encode(
-            x=across,
-            y=alt.Y(f"{measure}:Q", scale=alt.Scale(zero=False, padding=12)),
-            color=alt.Color("set:N", scale=_SETS, legend=_LEGEND),
-            tooltip=["top", "last", "kept", "set", alt.Tooltip(f"{measure}:Q", format=".2f")],
-        )
-    )
-    passing = sum(bool(point.candidate and point.candidate.passes) for point in points)
-    edge = alt.Chart(pd.DataFrame({"top": [min(passing + 0.5, len(points) - 1)]}))
-    st.altair_chart(
-        lines + edge.mark_rule(color=GREY, strokeDash=[4, 4]).encode(x=across), height=320
-    )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import pandas as pd
 import streamlit as st
 
+from timeloom.core.charts.threshold import threshold_chart
 from timeloom.core.constraints.settings_file import settings_to_json
 from timeloom.core.evaluation.tables import Table
 from timeloom.core.files.messages import counted
@@ -70,7 +71,7 @@ def _show_selection(found: SelectionStudy, study: Study) -> None:
         _gains(found, measure)
     if found.curve:
         st.subheader("Dev against test as the threshold is relaxed", anchor=False)
-        charts.show_curve(found.curve, measure)
+        st.vega_lite_chart(threshold_chart(found.curve, measure), width="stretch", height=320)
         st.caption(
             "Selection goes on past the dashed threshold, into rarer type pairs. Dev can only "
             "rise; where test stops following, the selection is fitting noise."

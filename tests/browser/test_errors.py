@@ -19,7 +19,7 @@ def test_a_cell_opens_its_sentences_and_a_tag_and_a_chart_can_be_kept(page):
 
     cell = page.locator(".st-key-errors_matrix_0 [data-pick]").first
     wanted, found = json.loads(cell.get_attribute("data-pick"))
-    size = int(cell.locator("text").text_content())
+    size = int(cell.get_attribute("aria-label").split()[-1].replace(",", ""))
     cell.press("Enter")
     expect(page.get_by_role("radio", name=f"All {size:,}", exact=True)).to_be_checked()
     expect(page.locator(".tl-answers").first).to_contain_text(f"Annotation{wanted}A")

@@ -30,7 +30,8 @@ def command(
     """Regenerate Han et al.'s Tables 1 to 4 and Figure 3, or their clinical Tables 8 and 9."""
     from timeloom._pipeline import Pipeline
     from timeloom.core.bundle import open_bundle
-    from timeloom.core.charts.threshold import threshold_figure
+    from timeloom.core.charts.svg import svg_file
+    from timeloom.core.charts.threshold import threshold_chart
     from timeloom.core.evaluation import labelled_sets as evaluation
     from timeloom.core.files.replacing import write_output
     from timeloom.core.relations.algebra import NEWS
@@ -64,7 +65,7 @@ def command(
         if result.curve and out:
             title = f"Dev and test F1 as the threshold is relaxed: {bundle.name}, {types} types"
             figure = f"{bundle.name}-figure-3-{types}-types.svg"
-            files[figure] = threshold_figure(result.curve, title)
+            files[figure] = svg_file(threshold_chart(result.curve), title)
             parts.append(f"![{title}]({figure})")
     print(markdown := "\n\n".join(parts))
     if out:

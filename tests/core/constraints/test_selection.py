@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.core.constraints import cases
-from timeloom.core.charts.threshold import threshold_figure
+from timeloom.core.charts.svg import svg_file
+from timeloom.core.charts.threshold import threshold_chart
 from timeloom.core.constraints.bias import Bias
 from timeloom.core.constraints.pool import pool_pairs
 from timeloom.core.constraints.priors import Priors, count_priors
@@ -66,8 +67,9 @@ def test_the_curve_passes_through_the_selection_and_goes_on(biased):
     assert points[2].dev == selection.best.f1 < points[4].dev
     assert points[0].test == test.baseline.counts.f1
     assert [p.dev for p in relax_threshold(dev, None, priors, selection)] == [p.dev for p in points]
-    drawing = ElementTree.fromstring(threshold_figure(points, "<R&D>"))
-    assert len(drawing.findall("{*}circle")) == 10
+    drawing = ElementTree.fromstring(svg_file(threshold_chart(points), "<R&D>"))
+    assert len(drawing.findall(".//*[@aria-roledescription='point']")) == 10
+    assert "<R&D>" in drawing.itertext()
 
 
 def test_the_stability_and_gap_rules():

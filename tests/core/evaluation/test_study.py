@@ -8,6 +8,7 @@ import pytest
 
 from tests.core.evaluation.annotated import annotated, mention
 from timeloom.core.charts import errors as charts
+from timeloom.core.charts.svg import svg_file
 from timeloom.core.corpora.corpus import Corpus
 from timeloom.core.document import Kind
 from timeloom.core.errors import TimeloomError
@@ -125,14 +126,17 @@ def test_exports_keep_text_as_text_and_carry_their_settings():
     assert rows[1:] == [["'=1+1", "2", "Set: dev; A: θ 0.05"], ["[x] \\input{y} #", "3", ""]]
     latex = table.to_latex(settings)
     assert r"{[}x] \textbackslash{}input\{y\} \# & 3 \\" in latex and r"50\% of" in latex
-    name = '"><script>alert(1)</script>'
+    name = "\x00\ud800" + "😀" * 40 + '"><script>alert(1)</script>'
     slicer = Slicer(find_cases(*results(), Topic.PAIRS), {})
     for chart in (
-        charts.matrix_chart(name, "Gold", [name, "VAGUE"], slicer.matrix(CaseFilter(), 0)),
+        charts.matrix_chart(
+            name, "Gold", [name, "constructor", "VAGUE"], slicer.matrix(CaseFilter(), 0)
+        ),
         charts.slice_chart(name, {name: slicer.outcomes(CaseFilter())}, False),
         charts.interval_chart(name, [name, "two"], reports.headlines(Scorecard(results()))),
     ):
-        root = ElementTree.fromstring(chart.to_svg(settings))
+        root = ElementTree.fromstring(svg_file(chart.spec, chart.title, settings))
+        assert set(chart.picks) <= {part.get("aria-label") for part in root.iter()}
         assert not root.findall(".//{*}script")
         assert "Set: 50% of <a> & b" in "".join(root.itertext())
 
