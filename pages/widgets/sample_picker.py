@@ -38,7 +38,9 @@ def pick_sample(parameter: str, default: str) -> None:
 
 
 def sample_source(sample: Sample) -> InputText:
-    return InputText(replace(sample.document, notes=(), extra={}), sample=True)
+    """Leave out the sample's own links, which a prediction would say that it replaces."""
+    document = replace(sample.document, relations=(), tree=(), notes=(), extra={})
+    return InputText(document, sample=True)
 
 
 def _choose(parameter: str, name: str) -> None:

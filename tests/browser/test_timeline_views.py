@@ -32,6 +32,7 @@ class Canvas:
 def test_selecting_folding_and_zoom(page):
     page.goto("/")
     timeline = Canvas(page, "Timeline")
+    expect(page.locator(".st-key-notes .tl-message")).to_have_count(0)
     events = timeline.read("graph.data.nodes.map(node => node.id).filter(id => id[0] == 'e')")
     for event in events[:2]:
         timeline.click(event)
