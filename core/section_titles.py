@@ -30,7 +30,7 @@ _TITLE_WORD = re.compile(
     r"|background|overview|introduction|conclusion|discussion|timeline|impact|root|cause|analysis"
     r"|detection|response|resolution|recovery|mitigation|remediation|lesson|learned|action|item"
     r"|next|step|event|description|early|later|personal|life|education|career|death|legacy"
-    r"|aftermath|reference|fact|factual|procedural|statement|argument|order)s?"
+    r"|work|year|aftermath|reference|fact|factual|procedural|statement|argument|order)s?"
 )
 _COLUMN_WORDS = 4
 _SOURCES = re.compile(

@@ -131,7 +131,11 @@ class Lapses:
         """Give the hour just told, as that of "the flash" in "three minutes after the flash"."""
         if not (self._recent and phrase.amounts and phrase.amounts[-1].unit < Grain.DAY):
             return None
-        told = self._recent[-1]
+        # A flashback in between does not count.
+        whole = len(self._setting.text)
+        told = next((each for each in reversed(self._recent) if each.end == whole), None)
+        if told is None:
+            return None
         known = self._setting.text.endswith(" the ", 0, link.end)
         near = link.end - told.start < _SAME_SCENE and link.direction is Direction.LATER
         timed = isinstance(told.place, Period) and _has_clock(told.place)

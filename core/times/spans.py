@@ -35,6 +35,7 @@ _BEFORE_CLOCK = re.compile(
     after(f"{_SIGNALS}|at|around|about").pattern + r"|(?:^|\n)\W{0,3}$|:\d\d\s*(?:to|and|-)\s*$",
     re.IGNORECASE,
 )
+_ODDS = after("at|of|by|won|lost")
 _BEFORE_COUNT = after("on|by|from|until|to")
 _HEDGE = after(
     "about|around|nearly|almost|roughly|approximately|(?:more|less|fewer) than|at least|up to"
@@ -213,8 +214,9 @@ def _clear_short_date(text: str, run: TermSequence) -> bool:
     top, bottom = map(int, words.split("/"))
     fraction = top < bottom and bottom in (2, 3, 4, 5, 8, 10, 16)
     certain = cue and cue[0].lower().startswith(("on", "since", "until", "date"))
-    # Few scores or shares are out of 14 or 27.
+    # Few scores or shares are out of 14 or 27, and none is 10 out of 9.
     odd = top <= 12 < bottom and bottom % 5 and bottom not in (16, 24)
+    odd = odd or (bottom < top <= 12 and top > 7 and not follows(_ODDS, text, run))
     if odd and follows(_WORD, text, run) and _CLOSED.match(text, run.end):
         return True
     return bool(certain or ((cue or follows(_OPENS, text, run)) and not fraction))

@@ -124,6 +124,13 @@ def test_a_dose_and_a_price_offer_no_date():
     [
         ("Admit date: 3/4/24\nTo OR HD2 for repair. POD1 fever.", "POD1", "2024-03-06"),
         ("TURP 3/4/24, home POD2.", "POD2", "2024-03-06"),
+        ("Lap chole 12/9, home POD1.", "POD1", "2023-12-10"),
+        (
+            "On 2 May 2020 it lapsed at 14:10. It had been issued in 2018. "
+            "A pager {rang} four minutes after the {lapse}.",
+            "four minutes",
+            "2020-05-02T14:14",
+        ),
         ("Hysterectomy tomorrow. Visit POD7.", "POD7", "2024-03-21"),
         ("Resection took place on 4 March. On day 2 he ate.", "day 2", "2024-03-06"),
         ("ORIF 3/4/24. POD 1 pain. She walked on day three.", "day three", "2024-03-07"),
