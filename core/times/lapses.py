@@ -33,6 +33,7 @@ class _Told(NamedTuple):
     mention: str | None
     end: int
     start: int = 0
+    aside: bool = False
 
 
 class Lapses:
@@ -58,7 +59,8 @@ class Lapses:
         end = position.block_end if position.lingers else position.reach
         if labelled_anchor(text, time.start) == "discharge" and self._recent:
             aside, end = self._recent, position.sentence_end
-        self._recent.append(_Told(found, time.id, end if aside else len(text), time.start))
+        end = end if aside else len(text)
+        self._recent.append(_Told(found, time.id, end, time.start, bool(aside)))
 
     def from_story(self, time: Mention, phrase: Phrase, days: Days) -> Place | None:
         """Place "the next day" or "two years later"."""
@@ -132,8 +134,7 @@ class Lapses:
         if not (self._recent and phrase.amounts and phrase.amounts[-1].unit < Grain.DAY):
             return None
         # A flashback in between does not count.
-        whole = len(self._setting.text)
-        told = next((each for each in reversed(self._recent) if each.end == whole), None)
+        told = next((each for each in reversed(self._recent) if not each.aside), None)
         if told is None:
             return None
         known = self._setting.text.endswith(" the ", 0, link.end)
