@@ -151,7 +151,7 @@ def test_two_passes_equal_solving_the_collection_in_memory(run_cli, stories, all
 
 
 def test_ray_gives_the_same_results_and_stays_on_this_machine(
-    run_cli, stories, all_vague, tmp_path
+    run_cli, stories, all_vague, tmp_path, monkeypatch
 ):
     stories.write_text("\n".join([stories.read_text()] * 6))  # more than one batch
     arguments = ["extract", stories, *all_vague]
@@ -182,6 +182,10 @@ def test_ray_gives_the_same_results_and_stays_on_this_machine(
         addresses
     )
     assert not any(word.endswith("dashboard.py") for word in commands)
+    monkeypatch.setattr("timeloom._pipeline.Pipeline.score", lambda *_, **__: pytest.fail("scored"))
+    merged = run_cli("chronology", (tmp_path / "out").rename(tmp_path / "out.jsonl"))
+    burst = next(it for it in json.loads(merged.out)["entries"] if it["event"] == "burst")
+    assert (merged.code, len(burst["mentions"])) == (0, 6)
 
 
 @pytest.mark.parametrize(("flags", "day"), [((), "2020-04-03"), (("--month-first",), "2020-03-04")])
