@@ -61,6 +61,12 @@ class Encoder(nn.Module):
         config = LoraConfig(r=rank, lora_alpha=LORA_SCALE * rank, target_modules=targets)
         inject_adapter_in_model(config, self.adapted)
 
+    def store_in_bfloat16(self) -> None:
+        """Convert the adapted layers' frozen matrices once, which autocast would do at each step."""
+        for name, weight in self.adapted.named_parameters():
+            if ".base_layer." in name:
+                weight.data = weight.data.bfloat16()
+
     def merge_adapter(self, weights: Mapping[str, Tensor]) -> None:
         """Fold stored LoRA factors into the backbone, so that inference pays nothing for them."""
         for key, down in weights.items():

@@ -26,7 +26,7 @@ from timeloom.models.single_pass.tagging import tag_document
 from timeloom.models.training.features import cached_features
 from timeloom.models.windows import Window, lay_out
 
-_Reading = tuple[Tensor, WordAttention]
+_Encoded = tuple[Tensor, WordAttention]
 
 
 class Logits(NamedTuple):
@@ -39,14 +39,17 @@ class Logits(NamedTuple):
 
 
 class Network(nn.Module):
-    def __init__(self, config: ModelConfig, *, persist: bool) -> None:
+    def __init__(self, config: ModelConfig, *, persist: bool, bfloat16: bool = False) -> None:
         super().__init__()
         self.config, self.persist = config, persist
         self.encoder = Encoder(load_backbone(config.backbone, config.layers), config.frozen_layers)
         self.encoder.add_adapter(config.rank)
+        self.bfloat16 = bfloat16
+        if bfloat16:
+            self.encoder.store_in_bfloat16()
         self.heads = Heads(config, self.encoder.width, self.encoder.maps)
         self._lower: dict[Window, Tensor] = {}
-        self._readings: dict[Example, _Reading] | None = None
+        self._readings: dict[Example, _Encoded] | None = None
 
     def set_frozen(self, frozen: bool) -> None:
         """While frozen, the encoder reads each example once."""
@@ -90,12 +93,11 @@ class Network(nn.Module):
     def find_mentions(self, document: Document, tokenizer: Tokenizer) -> list[Mention]:
         """Tag a text with the weights as they stand."""
         layout = lay_out(document, tokenizer, self.config.window)
-        outputs = (self.encoder.upper(self._lower_output(item)[None]) for item in layout.windows)
-        encoded = ((features[0], attention[0]) for features, attention in outputs)
+        encoded = (self._upper_output(window) for window in layout.windows)
         tagged = tag_document(self.heads, document.text, layout, encoded, None)
         return tagged.mentions if tagged else []
 
-    def read(self, example: Example) -> _Reading:
+    def read(self, example: Example) -> _Encoded:
         if self._readings is None:
             return self._encode(example)
         if example not in self._readings:
@@ -105,16 +107,22 @@ class Network(nn.Module):
             self._readings[example] = words.half(), word_attention
         return self._readings[example]
 
-    def _encode(self, example: Example) -> _Reading:
+    def _encode(self, example: Example) -> _Encoded:
         anchors = np.unique(example.graph.last[:-2])
         vectors, chosen, maps = [], [], []
         for window in example.layout.windows:
-            features, attention = self.encoder.upper(self._lower_output(window)[None])
-            vectors.append(word_vectors(window, features[0]))
+            features, attention = self._upper_output(window)
+            vectors.append(word_vectors(window, features))
             chosen.append(anchors[(window.start <= anchors) & (anchors < window.end)])
             # A gradient through the maps would cost a second copy of them, for little gain.
-            maps.append(attention_among(window, attention[0].detach(), chosen[-1]))
+            maps.append(attention_among(window, attention.detach(), chosen[-1]))
         return torch.cat(vectors), WordAttention(example.layout.windows, chosen, maps)
+
+    def _upper_output(self, window: Window) -> tuple[Tensor, Tensor]:
+        hidden = self._lower_output(window)[None]
+        with torch.autocast(hidden.device.type, torch.bfloat16, enabled=self.bfloat16):
+            features, attention = self.encoder.upper(hidden)
+        return features[0].float(), attention[0].float()
 
     def _lower_output(self, window: Window) -> Tensor:
         device = self.heads.mean.device

@@ -1,4 +1,4 @@
-"""Training a single-pass bundle from a recipe, or further from another bundle."""
+"""Train a single-pass bundle from a recipe, or further from another bundle."""
 
 from __future__ import annotations
 
@@ -39,7 +39,9 @@ def train(recipe: Recipe, run: TrainingRun) -> None:
     )
     corpora = load_corpora(plan, config, run)
     torch.manual_seed(run.seed)
-    network = Network(config, persist=run.corpus is None).to(pick_device()).eval()
+    device = pick_device()
+    network = Network(config, persist=run.corpus is None, bfloat16=_quick_in_bfloat16(device))
+    network.to(device).eval()
     if run.base:
         network.load_state_dict(read_weights(run.base), strict=False)
     data = gather(plan, corpora, network, run)
@@ -102,6 +104,12 @@ def fit_network(network: Network, plan: Plan, data: Data, run: TrainingRun) -> N
             run,
             lambda: Validation(network, data.validation).figures(),
         )
+
+
+def _quick_in_bfloat16(device: torch.device) -> bool:
+    """Whether this is a CPU with bfloat16 instructions. On any other it is emulated, and slower."""
+    has = torch.cpu.get_capabilities()
+    return device.type == "cpu" and bool(has.get("avx512_bf16") or has.get("amx_bf16"))
 
 
 def _measure_features(network: Network, examples: Sequence[Example]) -> None:
