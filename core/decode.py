@@ -25,6 +25,7 @@ from timeloom.core.constraints.report import Report
 from timeloom.core.constraints.settings import Scope, Settings
 from timeloom.core.constraints.vocabulary import Vocabulary
 from timeloom.core.dating.choose import date_events
+from timeloom.core.dating.references import resolve_in_scene
 from timeloom.core.document import Document, Relation
 from timeloom.core.relations.algebra import NEWS, LabelSet
 from timeloom.core.scores import Scores
@@ -144,7 +145,11 @@ def resolve(scores: Scores, settings: Settings) -> Document:
     options = settings.time_options
     if options not in scores.resolved:
         view = clean_view(scores.document)
-        document = resolve_times(decide_assertions(view.document), *options)
+        document = decide_assertions(view.document)
+        if scores.dates and settings.reference == "auto":
+            document = resolve_in_scene(document, scores.dates, settings.day_first)
+        else:
+            document = resolve_times(document, *options)
         if scores.dates:
             document = date_events(document, scores.dates, scores.date_calibration)
         scores.resolved[options] = view.restore(document)

@@ -107,6 +107,7 @@ def _code_digest() -> str:
         "core/text",
         "core/times",
         "core/dating/candidates.py",
+        "core/dating/references.py",
         "core/candidates.py",
         "core/clean_view.py",
         "core/section_titles.py",

@@ -29,9 +29,12 @@ class NodeScores:
 
 @dataclass(frozen=True)
 class DateScores:
-    """The head's probability that each time, or DCT, dates an event. The rest is for no date."""
+    """The head's probability that each time, or DCT, dates an event or is a time's reference.
 
-    event: str
+    The rest is for no date, or for a time the grammar's own reading.
+    """
+
+    mention: str
     times: tuple[str, ...]
     probabilities: tuple[float, ...]
 

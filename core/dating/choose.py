@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from timeloom.core.dating.candidates import Offer, offer_to, offers
 from timeloom.core.dating.event_date import DateBasis, EventDate, date_of, with_date
-from timeloom.core.document import Assertion, Document, Mention
+from timeloom.core.document import Assertion, Document, Kind, Mention
 from timeloom.core.scores import DateScores
 from timeloom.core.text.blocks import BlockKind
 from timeloom.core.text.sentences import plain, sentence_index
@@ -34,10 +34,10 @@ def date_events(
 ) -> Document:
     """Put a date, or the lack of one, on each scored event. A person's date stands."""
     offered, wording = offers(document), _Wording(document)
-    by_event = {item.event: item for item in scores}
+    by_event = {item.mention: item for item in scores}
     mentions = tuple(
         with_date(item, _date(item, by_event[item.id], offered, wording, calibration))
-        if item.id in by_event and (date_of(item) or EventDate()).basis is not DateBasis.PERSON
+        if item.kind is Kind.EVENT and item.id in by_event and (date_of(item) or EventDate()).basis is not DateBasis.PERSON
         else item
         for item in document.mentions
     )

@@ -1,16 +1,15 @@
-"""List a bounded set of times for each event to choose its date from."""
+"""List a bounded set of times for each event's date, and for each dependent time's reference."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from timeloom.core.dating.candidates import Offer
 from timeloom.core.document import Document, Kind
 from timeloom.models.single_pass.date_features import DateFeatures
 from timeloom.models.single_pass.graph import Graph
@@ -36,13 +35,18 @@ class Slots:
 
 @dataclass(frozen=True, eq=False)
 class DateChoices:
-    """One section of a document. Slot 0 of ``times`` is "no date"."""
+    """One section of a document. Slot 0 of ``times`` is "no date".
+
+    A time that needs a reference chooses as an event does, and is counted among the events here.
+    Its slot 0 keeps the grammar's reading.
+    """
 
     events: Indices  # [event]: its row of the graph
     times: Slots
     neighbours: Slots  # other events, whose date it may share
     values: Indices  # [event, slot]: equal for times that give one date; -1 is padding
-    offers: Sequence[Offer | None]  # [row of the graph]
+    days: Indices  # [event, slot]: the same, for the day alone
+    is_time: NDArray[np.bool_]  # [event]
 
 
 def list_date_choices(document: Document, graph: Graph) -> Iterator[DateChoices]:
@@ -60,7 +64,7 @@ def list_date_choices(document: Document, graph: Graph) -> Iterator[DateChoices]
 
     def others(row: int) -> list[int]:
         same = namesakes[facts.stem[row]]
-        return [other for other in (same[0], *_near(same, row, _NAMESAKES, 2)) if other != row]
+        return [other for other in (*same[:1], *_near(same, row, _NAMESAKES, 2)) if other != row]
 
     def echoes(row: int) -> dict[int, int]:
         found: dict[int, int] = {}
@@ -73,32 +77,36 @@ def list_date_choices(document: Document, graph: Graph) -> Iterator[DateChoices]
                 found[time] = max(found.get(time, 0), 2 - rank)
         return found
 
-    for start in range(0, len(events), _SECTION_EVENTS):
-        section = events[start : start + _SECTION_EVENTS]
-        echoed = {row: echoes(row) for row in section}
-        rows, pairs = _padded(
-            section,
-            [
-                [
-                    *anchors,
-                    *_near(times, row, _TIMES_BEFORE, _TIMES_AFTER),
-                    *times[:_OPENING_TIMES],
-                    *_near(headings, row, _TITLE_TIMES, 0),
-                    *_near(fields, row, _TITLE_TIMES, 0),
-                    *echoed[row],
-                ]
-                for row in section
-            ],
-        )
+    def candidates(row: int, echoed: Iterable[int]) -> list[int]:
+        found = [
+            *_near(times, row, _TIMES_BEFORE, _TIMES_AFTER),
+            *times[:_OPENING_TIMES],
+            *_near(headings, row, _TITLE_TIMES, 0),
+            *_near(fields, row, _TITLE_TIMES, 0),
+            *echoed,
+        ]
+        if not facts.dependent[row]:
+            return [*anchors, *found]
+        # A later time that depends on another may depend on this one.
+        usable = [time for time in found if time < row or not facts.dependent[time]]
+        usable.sort(key=lambda time: (time > row, abs(time - row)))
+        return [anchors[0], *(time for time in (*usable, *anchors[1:]) if facts.reading(row, time))]
+
+    asking = sorted([*events, *np.flatnonzero(facts.dependent).tolist()])
+    for start in range(0, len(asking), _SECTION_EVENTS):
+        section = asking[start : start + _SECTION_EVENTS]
+        own = [row for row in section if not facts.dependent[row]]
+        echoed = {row: {} if facts.dependent[row] else echoes(row) for row in section}
+        rows, pairs = _padded(section, [candidates(row, echoed[row]) for row in section])
         marks = np.array([echoed[event].get(time, 0) for event, time in pairs.tolist()])
         near, links = _padded(
             section,
             [
                 # An event is its own first neighbour, which lets it heed no other.
-                [row, *_near(section, row, _EVENTS_BEFORE, _EVENTS_AFTER + 1)]
+                [row, *_near(own, row, _EVENTS_BEFORE, _EVENTS_AFTER + 1)]
                 + [
                     other
-                    for other in (section[0], *others(row))
+                    for other in (*own[:1], *others(row))
                     if section[0] <= other <= section[-1]
                 ]
                 for row in section
@@ -109,7 +117,8 @@ def list_date_choices(document: Document, graph: Graph) -> Iterator[DateChoices]
             Slots(rows, pairs, facts.of_times(pairs, marks)),
             Slots(near, links, facts.of_events(links)),
             np.where(rows < 0, -1, facts.value[rows]),
-            facts.offers,
+            np.where(rows < 0, -1, facts.day[rows]),
+            facts.dependent[section],
         )
 
 

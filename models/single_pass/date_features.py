@@ -9,6 +9,7 @@ import numpy as np
 
 from timeloom.core.candidates import in_text_order
 from timeloom.core.dating.candidates import Offer, offers
+from timeloom.core.dating.references import References
 from timeloom.core.document import DCT, Document, Kind, Mention
 from timeloom.core.text.blocks import BlockKind
 from timeloom.core.text.sentences import plain
@@ -19,6 +20,7 @@ from timeloom.models.windows import Indices
 _DAY = 86_400
 _LENGTHS = (3_601, _DAY - 1, _DAY + 1, 8 * _DAY, 32 * _DAY, 200 * _DAY, 400 * _DAY)
 _AGES = (-30 * _DAY, -0.5, 0.5, 2 * _DAY, 8 * _DAY, 60 * _DAY, 700 * _DAY)
+_GAPS = tuple(days * _DAY for days in (-400, -30, -1, -1e-6, 1e-6, 0.25, 1, 7, 60, 400))
 _LEAVES = (
     BlockKind.PARAGRAPH,
     BlockKind.HEADING,
@@ -39,8 +41,9 @@ _CLAUSE_WORD = re.compile(
 )
 _SUFFIX = re.compile(r"(?:ation|ment|ing|ion|ed|es|al|s|e)$")
 
+_READING_SIZES = (7, len(_GAPS) + 3, len(_AGES) + 3, len(_GAPS) + 3)
 # The number of values of each column of ``DateFeatures.of_times`` and ``of_events``.
-_TIME_SIZES = (12, 35, 4 * 15, 27, 10, 5, 16, 15, 3, 9, 8, 8)
+_TIME_SIZES = (12, 35, 4 * 15, 27, 10, 5, 16, 15, 3, 9, 8, 8, 4, *_READING_SIZES)
 _EVENT_SIZES = (4, 7, 9, 16)
 TIME_FEATURES, EVENT_FEATURES = (sum(FEATURE_SIZES + own) for own in (_TIME_SIZES, _EVENT_SIZES))
 
@@ -52,10 +55,14 @@ class DateFeatures:
         """The document's times must have their values."""
         self.graph, self.mentions = graph, in_text_order(document.mentions)
         offered, text = offers(document), plain(document.text)
-        names = [*(mention.id for mention in self.mentions), DCT, ""]
+        self.names = names = [*(mention.id for mention in self.mentions), DCT, ""]
+        self.references = References(document)
+        dependent = {time.id for time in self.references.dependent}
+        self.dependent = np.array([name in dependent for name in names])
         self.offers = [offered.get(name) for name in names]
         self.dates = np.array([offer is not None for offer in self.offers])
         self.starts = np.array([*(mention.start for mention in self.mentions), 0, 0])
+        self._readings: dict[tuple[int, int], str | None] = {}
         self._read_layout(document)
         self._read_calendar(document, names)
         self._read_wording(text)
@@ -87,6 +94,9 @@ class DateFeatures:
         self.value = np.array([numbers[key] for key in keys])
         self._repeats = np.array([min(counts[key] - 1, 4) for key in keys])
         spans = [value_seconds(offer.value or "") if offer else None for offer in self.offers]
+        days = [offer and (offer.value or offer.source)[:10] for offer in self.offers]
+        self.day = np.unique([day or "" for day in days], return_inverse=True)[1]
+        self._stated = {day for day, leans in zip(days, self.dependent, strict=True) if not leans}
         self._moment, end = np.array([span or (np.nan, np.nan) for span in spans]).T
         # A time off the calendar passes for a day, so that what is learned on dates holds for it.
         length = np.searchsorted(_LENGTHS, np.nan_to_num(end - self._moment, nan=_DAY))
@@ -106,6 +116,8 @@ class DateFeatures:
             1,
             2 + np.searchsorted((-400 * _DAY, -0.5, 0.5, 2 * _DAY, 400 * _DAY), step),
         )
+        earlier = np.searchsorted(rows, np.arange(len(names))) - 1
+        self._last_told = np.append(self._moment[rows], np.nan)[earlier]
         changes = np.zeros(len(names), dtype=np.int64)
         changes[rows] = np.diff(self.value[rows], prepend=-1) != 0
         self._changes = np.cumsum(changes)
@@ -124,8 +136,15 @@ class DateFeatures:
             [*(stems.setdefault(_stem(mention), len(stems)) for mention in self.mentions), -1, -1]
         )
 
+    def reading(self, time: int, reference: int) -> str | None:
+        """The value of a dependent time if it counts from ``reference``."""
+        if (time, reference) not in self._readings:
+            found = self.references.reading(self.mentions[time], self.names[reference])
+            self._readings[time, reference] = found
+        return self._readings[time, reference]
+
     def of_times(self, pairs: Indices, echoes: Indices) -> Indices:
-        """[pair, feature] for (event, candidate) rows.
+        """[pair, feature] for (event, candidate) rows, and those of a time and its reference.
 
         ``echoes`` is 1 where the time's sentence mentions the event again, and 2 if it is also
         the nearest time to that mention.
@@ -163,8 +182,30 @@ class DateFeatures:
             real * (3 * self._opens[time] + together * (1 + earlier)),
             self._step[time],
             together * (2 + depth) + 4 * self.dates[-2],
+            2 * self.dependent[event] + self.dependent[time],
+            *self._of_readings(pairs),
         ]
         return self._joined(pairs, columns, _TIME_SIZES)
+
+    def _of_readings(self, pairs: Indices) -> Indices:
+        """[column, pair]: how the value that a reference gives a time fits the text. 0 for events."""
+        columns = np.zeros((len(_READING_SIZES), len(pairs)), dtype=np.int64)
+        asked = np.flatnonzero(self.dependent[pairs[:, 0]])
+        time, reference = pairs[asked].T
+        grammar = [self.mentions[row].value for row in time]
+        values = [self.reading(*pair) for pair in pairs[asked].tolist()]
+        moment = np.array([(value_seconds(value) or (np.nan,))[0] for value in values])
+        columns[0, asked] = [
+            3 + (own is None) if value is None else 1 + (value == own) + 4 * (value[:10] in self._stated)
+            for value, own in zip(values, grammar, strict=True)
+        ]
+        for column, edges, gap in (
+            (1, _GAPS, moment - self._last_told[time]),
+            (2, _AGES, self._moment[-2] - moment // _DAY * _DAY),
+            (3, _GAPS, moment - self._moment[reference]),
+        ):
+            columns[column, asked] = np.where(np.isnan(gap), 1, 2 + np.searchsorted(edges, gap))
+        return columns
 
     def of_events(self, pairs: Indices) -> Indices:
         """[pair, feature] for (event, other event) rows."""

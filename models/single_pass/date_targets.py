@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from timeloom.core.candidates import in_text_order
-from timeloom.core.dating.candidates import Offer, calendar_part, offer_to
+from timeloom.core.dating.candidates import Offer, calendar_part, offer_to, offers
 from timeloom.core.dating.event_date import EventDate, date_of
-from timeloom.core.document import DCT, Document
+from timeloom.core.dating.references import References
+from timeloom.core.document import DCT, Document, Kind, Mention
 from timeloom.core.times.calendar import value_seconds
 from timeloom.models.single_pass.date_choices import DateChoices
+from timeloom.models.single_pass.reference_targets import gold_readings
 
 
 class DateTargets(NamedTuple):
@@ -25,23 +28,49 @@ class DateTargets(NamedTuple):
     judged: NDArray[np.bool_]  # [event]: whether gold gives its date, or says that it has none
 
 
-def date_targets(gold: Document, document: Document, choices: DateChoices) -> DateTargets:
-    """``document`` has gold's events, and the times with the values that they get in use.
+def date_targets(
+    gold: Document, document: Document, sections: Sequence[DateChoices]
+) -> tuple[DateTargets, ...]:
+    """``document`` has gold's events, and the times with the values that the grammar gives them.
 
     An event that gold only puts before or after a time may take any date on that side, or none.
+    Events choose among the times' right values, as they do once references are chosen.
     """
     mentions, limits = in_text_order(document.mentions), _limits(gold)
-    right = np.zeros(choices.times.rows.shape, dtype=bool)
-    judged = np.zeros(len(right), dtype=bool)
-    for place, (row, slots) in enumerate(zip(choices.events, choices.times.rows, strict=True)):
-        found = (choices.offers[slot] for slot in slots[slots >= 0])
-        offered = [offer and offer_to(document, mentions[row], offer) for offer in found]
-        event = gold.by_id.get(mentions[row].id)
+    names = [*(mention.id for mention in mentions), DCT, ""]
+    listed = {
+        names[row]: [names[slot] for slot in slots[slots >= 0]]
+        for section in sections
+        for row, slots in zip(section.events, section.times.rows, strict=True)
+    }
+    references = References(document)
+    readings = gold_readings(gold, document, references, listed)
+    corrected = (replace(m, value=readings[m.id]) if m.id in readings else m for m in mentions)
+    offered = offers(replace(document, mentions=tuple(corrected)))
+
+    def right_slots(mention: Mention) -> tuple[list[bool], bool]:
+        if mention.id in readings:
+            found = (references.reading(mention, name) for name in listed[mention.id])
+            right = [value == readings[mention.id] for value in found]
+            return [not any(right), *right[1:]], False
+        found_offers = (offered.get(name) for name in listed[mention.id])
+        dates = [offer and offer_to(document, mention, offer) for offer in found_offers]
+        event = gold.by_id.get(mention.id) if mention.kind is Kind.EVENT else None
         if event and (date := date_of(event)):
-            right[place, : len(offered)], judged[place] = _matching(date, offered), True
-        elif event and event.id in limits:
-            right[place, : len(offered)] = [_fits(offer, limits[event.id]) for offer in offered]
-    return DateTargets(choices, right, judged)
+            return _matching(date, dates), True
+        if event and event.id in limits:
+            return [_fits(offer, limits[event.id]) for offer in dates], False
+        return [], False
+
+    def targets(choices: DateChoices) -> DateTargets:
+        right = np.zeros(choices.times.rows.shape, dtype=bool)
+        judged = np.zeros(len(right), dtype=bool)
+        for place, row in enumerate(choices.events):
+            slots, judged[place] = right_slots(mentions[row])
+            right[place, : len(slots)] = slots
+        return DateTargets(choices, right, judged)
+
+    return tuple(map(targets, sections))
 
 
 def _matching(date: EventDate, offered: Sequence[Offer | None]) -> list[bool]:

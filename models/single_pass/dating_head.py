@@ -32,7 +32,11 @@ def dating_input(
 ) -> DatingInput:
     times, near, values = choices.times, choices.neighbours, choices.values
     places = np.searchsorted(choices.events, near.rows)
-    same = values[:, None, :, None] == values[places][:, :, None, :]
+    # A reference agrees with an event on the same day, where an event needs the same date.
+    asks = choices.is_time[:, None]
+    own = np.where(asks, choices.days, values)
+    theirs = np.where(asks[..., None], choices.days[places], values[places])
+    same = own[:, None, :, None] == theirs[:, :, None, :]
     return DatingInput(
         pair_input(graph, attention, times.pairs, times.features, device),
         pair_input(graph, attention, near.pairs, near.features, device),

@@ -116,7 +116,7 @@ def build_example(
     dates: tuple[DateTargets, ...] = ()
     if Task.DATES in views and config.dating_members:
         resolved, gold = resolve_times(document), views[Task.DATES].document
-        dates = tuple(date_targets(gold, resolved, c) for c in list_date_choices(resolved, graph))
+        dates = date_targets(gold, resolved, list(list_date_choices(resolved, graph)))
     return Example(
         document,
         layout,

@@ -1,0 +1,111 @@
+"""Read a time such as "0425" or "the next day" from the earlier time that the dating head picks.
+
+The grammar picks by layout and cue words, and a flashback or a date in passing can mislead it.
+The head knows which dates set a scene, and overrules the grammar when it is sure.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from timeloom.core.dating.candidates import offers
+from timeloom.core.document import DCT, Document, Mention
+from timeloom.core.scores import DateScores
+from timeloom.core.text.sentences import plain
+from timeloom.core.times.calendar import Grain, Period, dated_period
+from timeloom.core.times.context import usages
+from timeloom.core.times.dates import Viewpoint, place
+from timeloom.core.times.phrase import Phrase, Pointer
+from timeloom.core.times.resolve import resolve_times
+from timeloom.core.times.tense import Tense, tense_at
+
+# The share of the head's probability that overrules the grammar, chosen on development texts.
+MIN_OVERRULING = 0.7
+_ROUNDS = 3
+_PAST_MIDNIGHT = timedelta(hours=12)
+
+
+class References:
+    """The times of a resolved document that need a reference, and what each reference makes them.
+
+    ``values`` holds the date that each time and DCT gives, and may be corrected in text order.
+    """
+
+    def __init__(self, document: Document) -> None:
+        self._text = plain(document.text)
+        times = sorted(document.times, key=lambda time: time.start)
+        self._phrases = {
+            time.id: usage.phrase
+            for time, usage in zip(times, usages(self._text, times, bool(document.date)), strict=True)
+            if _depends(time, usage.phrase) and not usage.ends_range
+        }
+        self.dependent = [time for time in times if time.id in self._phrases]
+        self.values = {
+            name: document.by_id[name].value if offer.end else offer.value
+            for name, offer in offers(document).items()
+        }
+
+    def reading(self, time: Mention, reference: str) -> str | None:
+        """The time's value, counted from ``reference``. None if that is too vague to count from."""
+        phrase, origin = self._phrases[time.id], dated_period(self.values.get(reference) or "")
+        if origin is None:
+            return None
+        tense = tense_at(self._text, time, ()) if reference == DCT else Tense.ONWARD
+        try:
+            found = _read(phrase, origin, tense)
+        except (ValueError, OverflowError):  # no such day from there
+            return None
+        return found.value if found else None
+
+
+def resolve_in_scene(document: Document, scores: Sequence[DateScores], day_first: bool) -> Document:
+    """Resolve times as ``resolve_times`` does, with the head's references where it is sure."""
+    resolved = resolve_times(document, day_first)
+    unread = {time.id for time in document.times if time.value is None}
+    asked = {item.mention: item for item in scores if item.mention in unread}
+    settled: dict[str, Mention] = {}
+    # The grammar counts on from a corrected time, so later times are read again.
+    for _ in range(_ROUNDS if asked else 0):
+        if not (corrected := _overruled(resolved, asked)):
+            break
+        settled |= corrected
+        mentions = tuple(settled.get(item.id, item) for item in document.mentions)
+        resolved = resolve_times(replace(document, mentions=mentions), day_first)
+    return resolved
+
+
+def _overruled(document: Document, asked: Mapping[str, DateScores]) -> dict[str, Mention]:
+    references, corrected = References(document), {}
+    for time in references.dependent:
+        if (scores := asked.get(time.id)) is None:
+            continue
+        support: dict[str | None, float] = defaultdict(float)
+        for reference, chance in zip(scores.times, scores.probabilities, strict=True):
+            support[references.reading(time, reference)] += chance
+        value = max(support, key=support.__getitem__, default=None)
+        if value and value != time.value and support[value] > MIN_OVERRULING:
+            extra = {k: v for k, v in time.extra.items() if k not in ("relative", "day")}
+            corrected[time.id] = replace(time, value=value, extra=extra)
+            references.values[time.id] = value
+    return corrected
+
+
+def _depends(time: Mention, phrase: Phrase) -> bool:
+    """False for a time that has its year, or counts from today, an admission or an operation."""
+    if time.type not in ("DATE", "TIME") or phrase.swappable or phrase.hour == 24:
+        return False
+    if phrase.names_year or phrase.from_today or phrase.count or phrase.recurring:
+        return False
+    return phrase.from_story or phrase.names_date or phrase.names_time
+
+
+def _read(phrase: Phrase, origin: Period, tense: Tense) -> Period | None:
+    found = place(phrase, Viewpoint(origin, tense))
+    clock_alone = phrase.clock and not (phrase.names_date or phrase.from_story)
+    if found and clock_alone and origin.grain < Grain.DAY:
+        if origin.start - found.start > _PAST_MIDNIGHT:
+            return place(replace(phrase, pointer=Pointer.FOLLOWING), Viewpoint(origin))
+    return found
