@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from timeloom.core.dating.candidates import calendar_part
 from timeloom.core.dating.event_date import EventDate
 from timeloom.core.document import Assertion, Document, Mention
 from timeloom.core.metrics.alignment import overlaps
 from timeloom.core.text.sentences import sentence_index
 from timeloom.core.times.calendar import value_bounds
 
-_CALENDAR = re.compile(r"(?:BC)?\d{4}(?:-\d\d(?:-\d\d(?:T\d\d:\d\d)?)?)?")
 _WEEK_OR_SEASON = re.compile(r"\d{4}-[A-Z].*")
 
 
@@ -59,11 +59,6 @@ def judge_date(gold: EventDate, found: EventDate | None) -> DateOutcome:
         for wanted, said in ends
     )
     return DateOutcome.VAGUE if coarser else DateOutcome.WRONG
-
-
-def calendar_part(value: str | None) -> str:
-    """The year, month, day and minute that a value names. Of a week or a season, the year."""
-    return found[0] if (found := _CALENDAR.match(value or "")) else ""
 
 
 def on_day_of(document: Document, date: EventDate) -> bool:

@@ -1,10 +1,16 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import timeloom
-from timeloom.core.bundle import open_bundle
+from tests.core.store.test_project import Tab
+from tests.core.test_event_dates import story
+from tests.core.test_time_references import CRASH
+from timeloom.core.annotation.edits import Describe
+from timeloom.core.annotation.store.project import Project
+from timeloom.core.annotation.suggestions import import_draft
 from timeloom.core.dating.event_date import EventDate, with_date
 from timeloom.core.document import Document, Kind, Mention, Relation
 from timeloom.core.times.resolve import resolve_times
@@ -12,7 +18,6 @@ from timeloom.models.backbone import load_tokenizer
 from timeloom.models.single_pass.date_choices import list_date_choices
 from timeloom.models.single_pass.date_targets import date_targets
 from timeloom.models.single_pass.graph import Graph
-from timeloom.models.training.finish import read_weights
 from timeloom.models.windows import lay_out
 
 RECIPE = """
@@ -68,10 +73,10 @@ def test_targets_take_any_mention_of_the_date_and_limits_from_links(tiny_backbon
     undatable = with_date(gold.mentions[6], EventDate())
     mentions = (*gold.mentions[:6], undatable, gold.mentions[7])
     gold = Document(gold.text, mentions=mentions, relations=(Relation("e1", "t1", "BEFORE"),))
-    (choices,) = choices_of(gold, tiny_backbone)
-    _, right, judged = date_targets(gold, gold, choices)
+    ((choices, right, judged),) = date_targets(gold, gold, choices_of(gold, tiny_backbone))
+    years = {row: item.value for row, item in enumerate(gold.mentions)}
     values = [
-        sorted(str(choices.offers[row] and choices.offers[row].value) for row in rows[mask])
+        sorted(str(years.get(row)) for row in rows[mask])
         for rows, mask in zip(choices.times.rows, right, strict=True)
     ]
     assert values == [["1990", "1990"], ["1990", "1990", "None"], [], ["None"]]
@@ -83,24 +88,41 @@ def on_torch(monkeypatch):
     monkeypatch.setenv("TIMELOOM_ENGINE", "torch")
 
 
-def test_a_persons_dates_train_the_head_and_then_retrain_it(
-    tmp_path, tiny_backbone, run_cli, on_torch
-):
-    def corpus(name, dates):
-        (tmp_path / name).write_text(json.dumps(told(1990, 1995, dated=dates).to_dict()))
-        return tmp_path / name
+def test_a_projects_corrected_date_retrains_the_head(tmp_path, tiny_backbone, run_cli, on_torch):
+    def predicted(name):
+        return timeloom.load(tmp_path / name)(told(1990, 1995), keep_mentions=True)
 
-    def dates(folder):
-        document = timeloom.load(folder)(told(1990, 1995), keep_mentions=True)
-        return {row["id"]: row["date"] for row in document.to_dict()["timeline"]}
+    def dates(name):
+        return {row["id"]: row["date"] for row in predicted(name).to_dict()["timeline"]}
 
-    (tmp_path / "tiny.toml").write_text(RECIPE.format(backbone=tiny_backbone))
-    first, second = corpus("a.json", ["1990", "1995"]), corpus("b.json", ["1990", "1990"])
-    run = run_cli("train", tmp_path / "tiny.toml", "--corpus", first, "--out", tmp_path / "a")
+    recipe, first = tmp_path / "tiny.toml", tmp_path / "first.json"
+    recipe.write_text(RECIPE.format(backbone=tiny_backbone))
+    first.write_text(json.dumps(told(1990, 1995, dated=["1990", "1995"]).to_dict()))
+    run = run_cli("train", recipe, "--corpus", first, "--out", tmp_path / "a")
     assert run.code == 0, run.err
-    assert dates(tmp_path / "a") == {"e0": "1990", "e1": "1995"}
-    run = run_cli("train", "--from", tmp_path / "a", "--corpus", second, "--out", tmp_path / "b")
+    assert dates("a") == {"e0": "1990", "e1": "1995"}
+
+    project = Project(tmp_path / "p.sqlite", create=True)
+    project.add([import_draft(predicted("a"), unreviewed=True)], "ana")
+    Tab(project).send(Describe("describe", "e1", value="1990"))
+    run = run_cli(
+        "train", recipe, "--from", tmp_path / "a", "--corpus", project.path, "--out", tmp_path / "b"
+    )
     assert run.code == 0, run.err
-    before, after = (read_weights(open_bundle(tmp_path / name)) for name in "ab")
-    key = "heads.daters.0.first.weight"
-    assert (before[key] - after[key]).abs().max() > 1e-3
+    assert dates("b")["e1"] == "1990"
+
+
+def test_a_times_reference_is_learned_from_the_date_of_its_event(tiny_backbone):
+    document = story(CRASH)
+    reopened = with_date(document.by_id["reopened"], EventDate("2020-12-05T23:40"))
+    saw = with_date(document.by_id["saw"], EventDate("2020-12-06"))
+    (targets,) = date_targets(
+        replace(document, mentions=(reopened, saw)), document, choices_of(document, tiny_backbone)
+    )
+    names, choices = [*(item.id for item in document.mentions), "DCT", "none"], targets.choices
+    right = {
+        names[row]: [names[slot] for slot in slots[mask]]
+        for row, slots, mask in zip(choices.events, choices.times.rows, targets.right, strict=True)
+        if mask.any()
+    }
+    assert right == {"t3": ["t1"], "t4": ["t3", "t1"], "reopened": ["t3"], "saw": ["t4"]}

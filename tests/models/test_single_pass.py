@@ -103,6 +103,20 @@ def test_it_learns_its_training_sentences(trained):
     assert "timeloom train tiny.toml" in (trained / "README.md").read_text()
 
 
+def test_it_learns_them_in_bfloat16_too(trained, corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True})
+    monkeypatch.setenv("TIMELOOM_DEVICE", "cpu")
+    networks, fit = [], training.fit_network
+    monkeypatch.setattr(training, "fit_network", lambda *a: networks.append(a[0]) or fit(*a))
+    run = TrainingRun(tmp_path / "out", tmp_path, "", corpus=str(corpus), base=open_bundle(trained))
+    training.train(read_recipe("fine-tune"), run)
+    assert {weight.dtype for weight in networks[0].parameters()} == {torch.bfloat16, torch.float32}
+    before, after = (read_weights(open_bundle(path)) for path in (trained, tmp_path / "out"))
+    assert any(not torch.equal(before[key], after[key]) for key in before if ".lora_B." in key)
+    document = timeloom.load(tmp_path / "out")("it flooded after it poured.")
+    assert document.relations[0].baseline == "AFTER"
+
+
 def test_training_goes_on_from_a_bundle_into_the_model_list(trained, corpus, run_cli):
     result = run_cli("train", "--from", trained, "--corpus", corpus)
     folder = Path(result.out.strip())
