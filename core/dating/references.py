@@ -23,7 +23,7 @@ from timeloom.core.times.resolve import resolve_times
 from timeloom.core.times.tense import Tense, tense_at
 
 # The share of the head's probability that overrules the grammar, chosen on development texts.
-MIN_OVERRULING = 0.7
+MIN_OVERRULING = 0.5
 _ROUNDS = 3
 _PAST_MIDNIGHT = timedelta(hours=12)
 
@@ -54,11 +54,12 @@ class References:
         if origin is None:
             return None
         tense = tense_at(self._text, time, ()) if reference == DCT else Tense.ONWARD
-        try:
-            found = _read(phrase, origin, tense)
-        except (ValueError, OverflowError):  # no such day from there
-            return None
-        return found.value if found else None
+        found = _read(phrase, origin, tense)
+        # The grammar is the better judge of whether "in October" lies behind or ahead.
+        if found != time.value and phrase.names_date and reference != DCT:
+            sides = (_read(phrase, origin, side) for side in (Tense.PAST, Tense.FUTURE))
+            return time.value if time.value and time.value in sides else found
+        return found
 
 
 def resolve_in_scene(document: Document, scores: Sequence[DateScores], day_first: bool) -> Document:
@@ -102,10 +103,13 @@ def _depends(time: Mention, phrase: Phrase) -> bool:
     return phrase.from_story or phrase.names_date or phrase.names_time
 
 
-def _read(phrase: Phrase, origin: Period, tense: Tense) -> Period | None:
-    found = place(phrase, Viewpoint(origin, tense))
+def _read(phrase: Phrase, origin: Period, tense: Tense) -> str | None:
     clock_alone = phrase.clock and not (phrase.names_date or phrase.from_story)
-    if found and clock_alone and origin.grain < Grain.DAY:
-        if origin.start - found.start > _PAST_MIDNIGHT:
-            return place(replace(phrase, pointer=Pointer.FOLLOWING), Viewpoint(origin))
-    return found
+    try:
+        found = place(phrase, Viewpoint(origin, tense))
+        timed = clock_alone and origin.grain < Grain.DAY
+        if found and timed and origin.start - found.start > _PAST_MIDNIGHT:
+            found = place(replace(phrase, pointer=Pointer.FOLLOWING), Viewpoint(origin))
+    except (ValueError, OverflowError):  # there is no such day from there
+        return None
+    return found.value if found else None

@@ -71,7 +71,8 @@ def gather(plan: Plan, loaded: Loaded, network: Network, run: TrainingRun) -> Da
             task: view._replace(document=clean_view(view.document).document)
             for task, view in text.views.items()
         }
-        dated = views.get(Task.DATES) or views.get(Task.EVENTS)
+        unmarked = None if Task.MENTIONS in views else views.get(Task.REFERENCES)
+        dated = views.get(Task.DATES) or views.get(Task.EVENTS) or unmarked
         found = network.find_mentions(dated.document, tokenizer) if dated and run.base else ()
         return build_example(views, config, tokenizer, found)
 

@@ -45,7 +45,8 @@ def date_targets(
     }
     references = References(document)
     readings = gold_readings(gold, document, references, listed)
-    corrected = (replace(m, value=readings[m.id]) if m.id in readings else m for m in mentions)
+    values = {time.id: time.value for time in gold.times if time.value} | readings
+    corrected = (replace(m, value=values[m.id]) if m.id in values else m for m in mentions)
     offered = offers(replace(document, mentions=tuple(corrected)))
 
     def right_slots(mention: Mention) -> tuple[list[bool], bool]:

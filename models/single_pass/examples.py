@@ -81,7 +81,7 @@ def build_example(
         for mention in views[task].document.mentions if task in views else ():
             merged.setdefault(mention.id, mention)
     own = list(merged.values())
-    if views.keys() <= {Task.DATES, Task.EVENTS}:
+    if views.keys() <= {Task.DATES, Task.EVENTS, Task.REFERENCES}:
         own = [mention for mention in own if mention.kind is Kind.EVENT]
         own = _with_found_spans(own, found)
     mentions = in_text_order([*own, *_beside(own, found)])
@@ -113,10 +113,6 @@ def build_example(
     ] += 1
     choices, parents = _tree_targets(views.get(Task.TREE), mentions, graph)
     document = replace(first, mentions=tuple(mentions), relations=(), tree=())
-    dates: tuple[DateTargets, ...] = ()
-    if Task.DATES in views and config.dating_members:
-        resolved, gold = resolve_times(document), views[Task.DATES].document
-        dates = date_targets(gold, resolved, list(list_date_choices(resolved, graph)))
     return Example(
         document,
         layout,
@@ -134,8 +130,23 @@ def build_example(
         ).reshape(len(pairs), len(labels.labels)),
         choices,
         parents,
-        dates,
+        _date_targets(views, document, graph) if config.dating_members else (),
     )
+
+
+def _date_targets(
+    views: Mapping[Task, TaskView], document: Document, graph: Graph
+) -> tuple[DateTargets, ...]:
+    if Task.DATES in views:
+        gold = views[Task.DATES].document
+    elif Task.REFERENCES in views:
+        gold = views[Task.REFERENCES].document
+        gold = replace(gold, mentions=gold.times, relations=(), tree=())
+    else:
+        return ()
+    unread = (replace(m, value=None) if m.kind is Kind.TIME else m for m in document.mentions)
+    resolved = resolve_times(replace(document, mentions=tuple(unread)))
+    return date_targets(gold, resolved, list(list_date_choices(resolved, graph)))
 
 
 def _overlap(first: Mention, second: Mention) -> bool:

@@ -19,7 +19,8 @@ class Task(StrEnum):
     STARTS = "starts"  # MATRES's order of start points
     TREE = "tree"
     MAIN = "main"  # the tree's events are the main ones, and all others are not
-    DATES = "dates"
+    DATES = "dates"  # of events, and from them the references of times
+    REFERENCES = "references"  # from the values of times alone
 
 
 class _Strict(BaseModel):
