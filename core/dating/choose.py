@@ -37,7 +37,9 @@ def date_events(
     by_event = {item.mention: item for item in scores}
     mentions = tuple(
         with_date(item, _date(item, by_event[item.id], offered, wording, calibration))
-        if item.kind is Kind.EVENT and item.id in by_event and (date_of(item) or EventDate()).basis is not DateBasis.PERSON
+        if item.kind is Kind.EVENT
+        and item.id in by_event
+        and (date_of(item) or EventDate()).basis is not DateBasis.PERSON
         else item
         for item in document.mentions
     )

@@ -39,7 +39,9 @@ class References:
         times = sorted(document.times, key=lambda time: time.start)
         self._phrases = {
             time.id: usage.phrase
-            for time, usage in zip(times, usages(self._text, times, bool(document.date)), strict=True)
+            for time, usage in zip(
+                times, usages(self._text, times, bool(document.date)), strict=True
+            )
             if _depends(time, usage.phrase) and not usage.ends_range
         }
         self.dependent = [time for time in times if time.id in self._phrases]

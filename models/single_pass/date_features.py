@@ -188,7 +188,7 @@ class DateFeatures:
         return self._joined(pairs, columns, _TIME_SIZES)
 
     def _of_readings(self, pairs: Indices) -> Indices:
-        """[column, pair]: how the value that a reference gives a time fits the text. 0 for events."""
+        """[column, pair]: how the value that a reference gives fits the text. 0 for events."""
         columns = np.zeros((len(_READING_SIZES), len(pairs)), dtype=np.int64)
         asked = np.flatnonzero(self.dependent[pairs[:, 0]])
         time, reference = pairs[asked].T
@@ -196,7 +196,9 @@ class DateFeatures:
         values = [self.reading(*pair) for pair in pairs[asked].tolist()]
         moment = np.array([(value_seconds(value) or (np.nan,))[0] for value in values])
         columns[0, asked] = [
-            3 + (own is None) if value is None else 1 + (value == own) + 4 * (value[:10] in self._stated)
+            3 + (own is None)
+            if value is None
+            else 1 + (value == own) + 4 * (value[:10] in self._stated)
             for value, own in zip(values, grammar, strict=True)
         ]
         for column, edges, gap in (

@@ -62,7 +62,7 @@ class Encoder(nn.Module):
         inject_adapter_in_model(config, self.adapted)
 
     def store_in_bfloat16(self) -> None:
-        """Convert the adapted layers' frozen matrices once, which autocast would do at each step."""
+        """Convert the adapted layers' frozen matrices once, as autocast would at each step."""
         for name, weight in self.adapted.named_parameters():
             if ".base_layer." in name:
                 weight.data = weight.data.bfloat16()
