@@ -57,7 +57,7 @@ def drop_titles(scores: Scores) -> Scores:
         scores,
         document=replace(document, mentions=mentions),
         pairs=scores.pairs and _pairs_without(scores.pairs, dropped),
-        dates=scores.dates and tuple(item for item in scores.dates if item.event not in dropped),
+        dates=scores.dates and tuple(item for item in scores.dates if item.mention not in dropped),
         starts=scores.starts and _pairs_without(scores.starts, dropped),
         tree=scores.tree
         and tuple(

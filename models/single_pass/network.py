@@ -44,7 +44,7 @@ class Network(nn.Module):
         self.config, self.persist = config, persist
         self.encoder = Encoder(load_backbone(config.backbone, config.layers), config.frozen_layers)
         self.encoder.add_adapter(config.rank)
-        self.bfloat16 = bfloat16
+        self._autocast = bfloat16
         if bfloat16:
             self.encoder.store_in_bfloat16()
         self.heads = Heads(config, self.encoder.width, self.encoder.maps)
@@ -120,7 +120,7 @@ class Network(nn.Module):
 
     def _upper_output(self, window: Window) -> tuple[Tensor, Tensor]:
         hidden = self._lower_output(window)[None]
-        with torch.autocast(hidden.device.type, torch.bfloat16, enabled=self.bfloat16):
+        with torch.autocast(hidden.device.type, torch.bfloat16, enabled=self._autocast):
             features, attention = self.encoder.upper(hidden)
         return features[0].float(), attention[0].float()
 

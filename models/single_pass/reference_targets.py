@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from timeloom.core.dating.candidates import calendar_part
 from timeloom.core.dating.event_date import date_of
@@ -27,6 +27,7 @@ def gold_readings(
     right: dict[str, str] = {}
     for time in references.dependent:
         readings = [time.value, *(references.reading(time, name) for name in listed[time.id])]
+        fitting: Iterator[str | None]
         if time.start in given:
             fitting = (value for value in readings if value == given[time.start])
         else:
