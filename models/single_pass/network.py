@@ -27,6 +27,8 @@ from timeloom.models.training.features import cached_features
 from timeloom.models.windows import Window, lay_out
 
 _Encoded = tuple[Tensor, WordAttention]
+# A CPU compiles its bfloat16 kernels for each new length, which costs more than running them.
+_LENGTH_STEP = 16
 
 
 class Logits(NamedTuple):
@@ -119,10 +121,14 @@ class Network(nn.Module):
         return torch.cat(vectors), WordAttention(example.layout.windows, chosen, maps)
 
     def _upper_output(self, window: Window) -> tuple[Tensor, Tensor]:
-        hidden = self._lower_output(window)[None]
+        hidden, size = self._lower_output(window)[None], len(window.tokens)
+        padding = None
+        if self._autocast:
+            hidden = nn.functional.pad(hidden, (0, 0, 0, -size % _LENGTH_STEP))
+            padding = torch.arange(hidden.shape[1])[None] >= size
         with torch.autocast(hidden.device.type, torch.bfloat16, enabled=self._autocast):
-            features, attention = self.encoder.upper(hidden)
-        return features[0].float(), attention[0].float()
+            features, attention = self.encoder.upper(hidden, padding)
+        return features[0, :size].float(), attention[0, :, :size, :size].float()
 
     def _lower_output(self, window: Window) -> Tensor:
         device = self.heads.mean.device
