@@ -147,7 +147,8 @@ def resolve(scores: Scores, settings: Settings) -> Document:
         view = clean_view(scores.document)
         document = decide_assertions(view.document)
         if scores.dates and settings.reference == "auto":
-            document = resolve_in_scene(document, scores.dates, settings.day_first)
+            order = settings.day_first, settings.month_first
+            document = resolve_in_scene(document, scores.dates, *order)
         else:
             document = resolve_times(document, *options)
         if scores.dates:

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from timeloom.core.dating.candidates import offers
 from timeloom.core.document import DCT, Document, Mention
@@ -64,9 +65,12 @@ class References:
         return found
 
 
-def resolve_in_scene(document: Document, scores: Sequence[DateScores], day_first: bool) -> Document:
+def resolve_in_scene(
+    document: Document, scores: Sequence[DateScores], day_first: bool, month_first: bool = False
+) -> Document:
     """Resolve times as ``resolve_times`` does, with the head's references where it is sure."""
-    resolved = resolve_times(document, day_first)
+    resolve = partial(resolve_times, day_first=day_first, month_first=month_first)
+    resolved = resolve(document)
     unread = {time.id for time in document.times if time.value is None}
     asked = {item.mention: item for item in scores if item.mention in unread}
     settled: dict[str, Mention] = {}
@@ -76,7 +80,7 @@ def resolve_in_scene(document: Document, scores: Sequence[DateScores], day_first
             break
         settled |= corrected
         mentions = tuple(settled.get(item.id, item) for item in document.mentions)
-        resolved = resolve_times(replace(document, mentions=mentions), day_first)
+        resolved = resolve(replace(document, mentions=mentions))
     return resolved
 
 
