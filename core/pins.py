@@ -123,7 +123,8 @@ def _replaced(given: Document) -> list[str]:
     number = sum(map(_unclaimed, given.relations)) + sum(map(_unclaimed, given.tree))
     note = (
         f"The prediction replaces {counted(number, 'link')} of the input, not marked as a "
-        "person's. To keep them, give --keep-links, or keep_links=True to timeloom.read."
+        "person's. To keep them, use timeloom extract --keep-links, or timeloom.read with "
+        "keep_links=True."
     )
     return [note] if number else []
 

@@ -16,6 +16,12 @@ from timeloom.core.text.layout import find_blocks
 # An endless sentence is cut here, so that the pairs within it stay bounded.
 MAX_SENTENCE_WORDS = 120
 _WORD = re.compile(r"'(?:s|t|re|ve|m|ll|d)\b|[^\W\d_]{1,40}|\d{1,40}|([^\w\s])\1{0,3}|_+")
+# Titles that syntok does not know, after which a name goes on with the sentence.
+_TITLE = re.compile(
+    r"\b(?:Sgt|Det|Insp|Supt|Lt|Lieut|Maj|Cpl|Pte|Pvt|Cdr|Ofc|Rev|Hon|Gov|Rep|Cllr|Atty|Messrs)\."
+)
+# syntok takes "9.35am" for an abbreviation, which ends no sentence.
+_CLOCK_POINT = re.compile(r"(?<=\d)\.(?=\d\d[ap]m\b)")
 
 
 def split_words(text: str, start: int = 0, end: int | None = None) -> list[Span]:
@@ -53,6 +59,7 @@ def _sentences(text: str, within: Block) -> Iterator[Span]:
     # Spaces stand in for line ends, and long runs of symbols are masked: syntok slows on them.
     block = re.sub(r"\S{60,}", lambda run: "x" * len(run[0]), text[start:end].replace("\n", " "))
     block = block.replace("''", '" ').replace("``", '""')  # quotes as newswire types them
+    block = _TITLE.sub(lambda title: title[0][:-1] + " ", _CLOCK_POINT.sub(":", block))
     if not block.strip():
         return
     tokens = Tokenizer(replace_not_contraction=False).tokenize(block)

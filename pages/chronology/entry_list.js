@@ -24,6 +24,8 @@ class EntryList {
       this.open(this.opened, this.changed);
       this.changed = false;
     }
+    if (data.selected && data.selected !== this.selected && data.selected !== this.opened) this.open(data.selected, true);
+    this.selected = data.selected;
     if (!data.nodes) return;
     const draw = () => {
       if (!this.timeline) {

@@ -47,11 +47,17 @@ def paged(entries: Sequence[ChronologyEntry], key: str) -> Sequence[ChronologyEn
 
 
 def show_entries(
-    entries: Sequence[ChronologyEntry], key: str, on_action: Callable[[Action], None], *, mode: str
+    entries: Sequence[ChronologyEntry],
+    key: str,
+    on_action: Callable[[Action], None],
+    *,
+    mode: str,
+    selected: ChronologyEntry | None = None,
 ) -> None:
     """Draw the list. In the modes "edit" and "left_out" it has a timeline and buttons.
 
     In the mode "read", an action is the opening of an entry, with the id of its ``event``.
+    A newly ``selected`` entry is opened and scrolled to.
     """
 
     def report() -> None:
@@ -62,6 +68,7 @@ def show_entries(
         "entries": [_row(entry) for entry in entries],
         "nodes": None if mode == "read" else entry_network(entries).nodes,
         "mode": mode,
+        "selected": selected and entry_name(selected),
         "themes": THEMES,
     }
     if mode != "read":

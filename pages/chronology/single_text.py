@@ -16,19 +16,24 @@ _TOP = 20
 
 
 def show_chronology(
-    document: Document, tools: DeltaGenerator, on_open: Callable[[str], None]
+    document: Document, tools: DeltaGenerator, selected: str | None, on_open: Callable[[str], None]
 ) -> None:
-    """``on_open`` gets the id of the event whose entry was opened."""
-    found = remember(
-        "explore.chronology",
-        document,
-        lambda: merge_documents([document]).chronology().without_repeats(),
+    """Open the entry of the ``selected`` event. ``on_open`` gets the event of a clicked entry."""
+    whole = remember(
+        "explore.chronology", document, lambda: merge_documents([document]).chronology()
     )
+    found = whole.without_repeats()
     main = found.main(_TOP)
     if len(main) < len(found) and not tools.toggle(f"All {len(found):,}", key="explore.entries"):
         found = main
-    entries = paged(found.entries, "explore.entries-page")
+    chosen = next((it for it in whole if selected in (own.event.id for own in it.mentions)), None)
+    shown = {*found, chosen}
+    entries = paged(whole.where(shown.__contains__).entries, "explore.entries-page")
     with st.container(gap=None):
         show_entries(
-            entries, "explore-entries", lambda action: on_open(action["event"]), mode="read"
+            entries,
+            "explore-entries",
+            lambda action: on_open(action["event"]),
+            mode="read",
+            selected=chosen,
         )

@@ -65,7 +65,7 @@ def _chronology(space: Workspace) -> None:
         if event != space.place.selected:
             space.select(event)
 
-    show_chronology(space.document, space.tools, select)
+    show_chronology(space.document, space.tools, space.place.selected, select)
 
 
 def _tree(space: Workspace) -> None:

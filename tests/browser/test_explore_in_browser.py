@@ -135,3 +135,13 @@ def test_eight_users_at_once_get_what_each_would_get_alone(new_page):
         text_box(tabs[-1]).fill(text)
         tabs[-1].keyboard.press("Control+Enter")
         assert outcome(tabs[-1], text) == expected
+
+
+def test_the_chronology_opens_the_entry_of_the_event_selected_in_the_text(page):
+    page.goto("/?view=chronology")
+    expect(page.locator(".tl-entry").first).to_be_visible()
+    for event in (page.locator(".tl-text mark.event").nth(index) for index in (-1, 0)):
+        event.click()
+        opened = page.locator(".tl-entry[open]")
+        expect(opened.locator("mark", has_text=event.inner_text()).first).to_be_attached()
+        expect(opened.locator("summary")).to_be_in_viewport()
