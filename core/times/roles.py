@@ -74,6 +74,12 @@ _FLASHBACK = re.compile(
     r"|with))\s+(?:\w+\s+|the \w+(?: \w+)? (?:of|in) )?$",
     re.IGNORECASE,
 )
+# "The previous inspection was on 3 March", "It was last serviced on 3 March".
+_PRECEDENT = re.compile(
+    r"(?:(?:An?|The|Its|His|Her|Their) (?:previous|earlier|prior|similar|most recent)"
+    r" (?!(?:day|night|morning|evening|week|month|year)\b)"
+    r"|[^,;]*\b(?:was|were) (?:last|previously) \w+ (?=[io]n ))[^,;]*"
+)
 _MAIN_VERB = re.compile(r",\s+\w+ed\s+on\s+")
 _PROSPECT = re.compile(
     r"\b(?:would|will|projected|expected|planned|scheduled|due|(?:was|were) to)\b"
@@ -169,6 +175,8 @@ class _Layout:
             return Role.ASIDE, max(text.find(")", time.end, right), time.end)
         if len(before) < 60 and _FRONTED.fullmatch(before):
             return Role.LEAD, right
+        if _PRECEDENT.fullmatch(before.lstrip()):
+            return Role.ASIDE, right
         if _ARTICLE.search(before[-24:]) and _NOUN.match(text, time.end):
             return Role.ASIDE, time.end  # "the 1954 accords"
         before = before[-120:]

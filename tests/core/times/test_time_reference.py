@@ -40,6 +40,14 @@ WRECK = "On 9 May 2015 the ferry sank.\n\nShe left dry dock on 2 May. "
         ),
         ("In 2016 it was cited under 29 CFR 1926. It paid the following March.", "2017-03"),
         ("In 1850 he left. It took him until 1854. He sold it in May of the next year.", "1855-05"),
+        ("It failed on 12 September 2015. The previous inspection was on 3 March.", "2015-03-03"),
+        ("It failed on 12 September 2015. A similar fault occurred on 3 February.", "2015-02-03"),
+        ("It fell on 12 September 1812. A similar attack took Dover on 3 October.", "1812-10-03"),
+        (
+            "It failed on 12 September 2015. It was last serviced on 3 March. It was replaced on "
+            "2 October.",
+            "2015-10-02",
+        ),
         ("In 60 BC he was consul. From 58 to 51 he was abroad.", "BC0051"),
         ("They met in June 1802. On the 12th of that month he sailed.", "1802-06-12"),
         ("It began on 3 June 1802. On the 17th a truce was made.", "1802-06-17"),
