@@ -28,9 +28,9 @@ _SLIP = 10 * DAY
 _NEAR_PENALTY, _FAR_PENALTY = 2.0, 6.0
 # Two stated dates cost less, since the entry shows both. A guess would be overruled unseen.
 _DISPUTE_PENALTY = 0.5
-# The log-odds that two clusters need to spare if a day or more lies between their dates: two
-# stated ones, and any others. Time zones make dates just miss each other, and that needs none.
-_RIVAL_STATEMENTS, _RIVAL_GUESSES = 0.75, 3.0
+# The log-odds that two clusters need to spare if a day or more lies between their dates. Time
+# zones make dates just miss each other, and that needs none.
+_RIVAL_DATES = 0.75
 _RIVAL_SOURCES = 4.0  # more, if each date has several sources, which seldom slip together
 _APART = 0.25  # two clusters are two events if single texts date this share of their pairs apart
 _SURE = 0.3  # the trust from which a guess tells two events of one text apart
@@ -118,8 +118,7 @@ class _Facts:
                 return False
         if firm.any() and (gaps[firm] > _SLIP).all():
             return False
-        conflicts = np.where(firm, _RIVAL_STATEMENTS, _RIVAL_GUESSES) * (gaps >= DAY)
-        needed = weights.max() * np.average(conflicts, weights=weights)
+        needed = _RIVAL_DATES * weights.max() * np.average(gaps >= DAY, weights=weights)
         if self._witnesses(first, gaps >= 0) > 1 and self._witnesses(second, gaps.T >= 0) > 1:
             needed += _RIVAL_SOURCES * np.average(gaps >= 0, weights=weights)
         return bool(margin >= needed)
