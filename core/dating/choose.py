@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from timeloom.core.dating.candidates import Offer, offer_to, offers
+from timeloom.core.dating.decades import events_of_decades
 from timeloom.core.dating.event_date import DateBasis, EventDate, date_of, with_date
 from timeloom.core.document import Assertion, Document, Kind, Mention
 from timeloom.core.scores import DateScores
@@ -35,8 +36,18 @@ def date_events(
     """Put a date, or the lack of one, on each scored event. A person's date stands."""
     offered, wording = offers(document), _Wording(document)
     by_event = {item.mention: item for item in scores}
+    coarse = {
+        event.id: EventDate(offer.value, offer.end, DateBasis.STATED, offer.source)
+        for event, time in events_of_decades(document)
+        if (offer := offered.get(time.id)) and wording.states(event, time.id)
+    }
+
+    def dated(event: Mention) -> Mention:
+        found = _date(event, by_event[event.id], offered, wording, calibration)
+        return with_date(event, found if found.source else coarse.get(event.id, found))
+
     mentions = tuple(
-        with_date(item, _date(item, by_event[item.id], offered, wording, calibration))
+        dated(item)
         if item.kind is Kind.EVENT
         and item.id in by_event
         and (date_of(item) or EventDate()).basis is not DateBasis.PERSON

@@ -37,6 +37,17 @@ def test_an_unlikely_date_is_no_date():
     assert dated(story("It [flooded] before {2020}."), "flooded", t1=0.15) == EventDate()
 
 
+def test_a_decade_or_a_century_dates_its_own_event_where_the_head_gives_no_date():
+    document = story(
+        "It was [built] in {the 12th century}. During {the 1720s} it [burned] and was [sold]. "
+        "It [closed] before {the 1890s}. It [fell] in {the 1950s}, on {3 May 1952}."
+    )
+    assert dated(document, "built", t1=0.0) == EventDate("11", None, DateBasis.STATED, "t1")
+    assert dated(document, "burned", t2=0.0).value == "172"
+    assert dated(document, "sold", t2=0.0) == dated(document, "closed", t3=0.0) == EventDate()
+    assert dated(document, "fell", t5=0.9).value == "1952-05-03"
+
+
 def test_doubt_between_two_days_leaves_their_month():
     document = story("Talks ran on {5 May 2020} and {9 May 2020} as a deal was [signed].")
     date = dated(document, "signed", t1=0.4, t2=0.4)
