@@ -26,7 +26,7 @@ def show_chronology(
     main = found.main(_TOP)
     if len(main) < len(found) and not tools.toggle(f"All {len(found):,}", key="explore.entries"):
         found = main
-    chosen = next((it for it in whole if selected in (own.event.id for own in it.mentions)), None)
+    chosen = next((it for it in whole if selected in [own.event.id for own in it.mentions]), None)
     shown = {*found, chosen}
     entries = paged(whole.where(shown.__contains__).entries, "explore.entries-page")
     with st.container(gap=None):
