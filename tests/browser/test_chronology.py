@@ -87,7 +87,7 @@ def test_the_timeline_zooms_to_minutes_and_the_download_searches(page, tmp_path)
     expect(page.locator(":target")).to_have_text("arrested")
 
 
-def correct_date(page, typed):
+def correct_date(page, typed, shows, result):
     """Type in the one document's date. The table is a canvas, so the keyboard finds the cell."""
     page.get_by_role("button", name="1 document").click()
     table = page.get_by_test_id("stDataFrame")
@@ -98,6 +98,8 @@ def correct_date(page, typed):
     page.keyboard.press("Enter")
     page.locator(".gdg-input").fill(typed)
     page.keyboard.press("Enter")
+    # Streamlit sends an edit after a short pause, and drops it if the menu has closed by then.
+    expect(shows).to_contain_text(result)
     page.get_by_role("button", name="1 document").click()
 
 
@@ -108,18 +110,15 @@ def test_a_corrected_document_date_moves_its_entries_and_a_project_keeps_it(page
     page.locator(".st-key-chronology-workspace input[type=file]").set_input_files(upload)
     when = page.locator(".tl-entry .when")
     expect(when).to_contain_text("Undated")
-    correct_date(page, "14 May 2024")
-    expect(when).to_contain_text("13 May 2024")
-    correct_date(page, "some day")
-    expect(page.locator(".tl-warning")).to_contain_text("some day")
+    correct_date(page, "14 May 2024", when, "13 May 2024")
+    correct_date(page, "some day", page.locator(".tl-warning"), "some day")
     expect(when).to_contain_text("13 May 2024")
 
     page.get_by_role("button", name="Save").first.click()
     page.get_by_label("Project name").fill("redated")
     page.get_by_role("button", name="Save in this project").click()
     page.wait_for_url("**project=redated*")
-    correct_date(page, "2020-03-01")
-    expect(when).to_contain_text("29 Feb 2020")
+    correct_date(page, "2020-03-01", when, "29 Feb 2020")
     page.reload()
     expect(when).to_contain_text("29 Feb 2020")
 

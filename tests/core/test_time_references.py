@@ -56,7 +56,7 @@ def test_an_event_takes_the_corrected_value_unless_a_way_of_reading_is_forced():
         ("3 May 2020", "two days later", "2020-05-05"),
         ("22 February 2019", "Saturday", "2019-02-23"),
         ("December 1971", "2 January", "1972-01-02"),
-        ("9 January 2019", "October", "2018-10"),
+        ("9 January 2019", "October", "2019-10"),
         ("1971", "09:10", None),
         ("2019", "29 February", None),
     ],
