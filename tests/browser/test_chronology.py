@@ -93,6 +93,7 @@ def correct_date(page, typed, shows, result):
     table = page.get_by_test_id("stDataFrame")
     expect(table.locator("td").first).to_have_text("dam")
     table.click(position={"x": 30, "y": 52})
+    expect(table.locator("td").first).to_have_attribute("aria-selected", "true")
     page.keyboard.press("ArrowRight")
     expect(table.locator("td").nth(1)).to_have_attribute("aria-selected", "true")
     page.keyboard.press("Enter")
@@ -100,7 +101,9 @@ def correct_date(page, typed, shows, result):
     page.keyboard.press("Enter")
     # Streamlit sends an edit after a short pause, and drops it if the menu has closed by then.
     expect(shows).to_contain_text(result)
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
     page.get_by_role("button", name="1 document").click()
+    expect(table).to_have_count(0)
 
 
 def test_a_corrected_document_date_moves_its_entries_and_a_project_keeps_it(page):
