@@ -36,12 +36,12 @@ class OwnDate(NamedTuple):
 
 def find_own_date(text: str, day_first: bool = False) -> OwnDate | None:
     """Find a text's dateline, or else the labelled date of the admission that it tells of."""
-    if value := find_dateline(text, day_first):
-        return OwnDate(value, is_admission=False)
     head = plain(text[:_HEAD])
-    for start, _, phrase in runs(head):
-        full = phrase.names_year and phrase.division and phrase.day
-        if full and labelled_anchor(head, start) == "admission":
+    dates = _full_dates(head)
+    if value := _dateline(head, dates, day_first):
+        return OwnDate(value, is_admission=False)
+    for start, _, phrase in dates:
+        if labelled_anchor(head, start) == "admission":
             value = _day(phrase.swapped() if day_first else phrase)
             return OwnDate(value, is_admission=True) if value else None
     return None
@@ -50,9 +50,19 @@ def find_own_date(text: str, day_first: bool = False) -> OwnDate | None:
 def find_dateline(text: str, day_first: bool = False) -> str | None:
     """The full date that heads a text, as YYYY-MM-DD. A date inside a sentence is not one."""
     head = plain(text[:_HEAD])
-    for start, end, phrase in runs(head):
-        if not (phrase.names_year and phrase.division and phrase.day):
-            continue
+    return _dateline(head, _full_dates(head), day_first)
+
+
+def _full_dates(head: str) -> list[tuple[int, int, Phrase]]:
+    return [
+        (start, end, it)
+        for start, end, it in runs(head)
+        if it.names_year and it.division and it.day
+    ]
+
+
+def _dateline(head: str, dates: list[tuple[int, int, Phrase]], day_first: bool) -> str | None:
+    for start, end, phrase in dates:
         above, _, before = head[:start].rpartition("\n")
         after = head[end:].partition("\n")[0]
         if labelled_anchor(head, start):

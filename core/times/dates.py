@@ -210,14 +210,16 @@ def _choose(periods: list[Period], origin: Period, steps: int, tense: Tense) -> 
 
     def gap(period: Period) -> float:
         """Days from the origin to a period: negative before it, zero if they overlap."""
-        if period.end <= origin.start:
-            return (period.end - origin.start) / timedelta(days=1) - 1
-        if period.start >= origin.end:
-            return (period.start - origin.end) / timedelta(days=1) + 1
+        if period.start >= last:
+            return (period.start - last) / timedelta(days=1) + 1
+        if (end := period.end) <= origin.start:
+            return (end - origin.start) / timedelta(days=1) - 1
         return 0
 
-    allowed = [period for period in periods if gap(period) * steps > 0] or periods
-    return min(allowed, key=lambda period: tense.cost(gap(period)))
+    last = origin.end
+    gaps = [(period, gap(period)) for period in periods]
+    allowed = [(period, days) for period, days in gaps if days * steps > 0] or gaps
+    return min(allowed, key=lambda pair: tense.cost(pair[1]))[0]
 
 
 def time_of_day(phrase: Phrase, period: Period) -> Period:
