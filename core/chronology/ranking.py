@@ -43,7 +43,7 @@ def ranked_entries(groups: Sequence[MentionGroup]) -> Iterator[ChronologyEntry]:
     for mention in sorted(mentions, key=lambda it: it.event.start):
         lines[line_of(mention)].append(mention)
     drafts = [_draft(str(number), group, lines, names) for number, group in enumerate(groups)]
-    reader = _Reader(lines)
+    reader = _AlreadyTold(lines)
     waiting = [(-draft.entry.importance, number, 0) for number, draft in enumerate(drafts)]
     heapq.heapify(waiting)
     while waiting:
@@ -76,7 +76,7 @@ class _News:
     triggers: frozenset[str]
 
 
-class _Reader:
+class _AlreadyTold:
     """What someone knows who has read the higher entries."""
 
     def __init__(self, lines: Lines) -> None:
