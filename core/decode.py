@@ -31,7 +31,6 @@ from timeloom.core.relations.algebra import NEWS, LabelSet
 from timeloom.core.scores import Scores
 from timeloom.core.timeline.build import build_timeline, with_timeline
 from timeloom.core.timeline.timeline import Timeline
-from timeloom.core.times.resolve import resolve_times
 from timeloom.core.trees.decode import TreeReport, TreeResult, decode_trees
 from timeloom.core.trees.derive import derive_tree
 
@@ -145,12 +144,7 @@ def resolve(scores: Scores, settings: Settings) -> Document:
     options = settings.time_options
     if options not in scores.resolved:
         view = clean_view(scores.document)
-        document = decide_assertions(view.document)
-        if scores.dates and settings.reference == "auto":
-            order = settings.day_first, settings.month_first
-            document = resolve_in_scene(document, scores.dates, *order)
-        else:
-            document = resolve_times(document, *options)
+        document = resolve_in_scene(decide_assertions(view.document), scores.dates or (), *options)
         if scores.dates:
             document = date_events(document, scores.dates, scores.date_calibration)
         scores.resolved[options] = view.restore(document)

@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
-from functools import partial
 
 from timeloom.core.dating.candidates import offers
 from timeloom.core.document import DCT, Document, Mention
@@ -66,11 +65,20 @@ class References:
 
 
 def resolve_in_scene(
-    document: Document, scores: Sequence[DateScores], day_first: bool, month_first: bool = False
+    document: Document,
+    scores: Sequence[DateScores],
+    day_first: bool,
+    reference: str = "auto",
+    month_first: bool = False,
 ) -> Document:
-    """Resolve times as ``resolve_times`` does, with the head's references where it is sure."""
-    resolve = partial(resolve_times, day_first=day_first, month_first=month_first)
-    resolved = resolve(document)
+    """Resolve times as ``resolve_times`` does, with the head's references where it is sure.
+
+    A forced ``reference`` leaves every choice to the grammar.
+    """
+    options = day_first, reference, month_first
+    resolved = resolve_times(document, *options)
+    if reference != "auto":
+        return resolved
     unread = {time.id for time in document.times if time.value is None}
     asked = {item.mention: item for item in scores if item.mention in unread}
     settled: dict[str, Mention] = {}
@@ -80,7 +88,7 @@ def resolve_in_scene(
             break
         settled |= corrected
         mentions = tuple(settled.get(item.id, item) for item in document.mentions)
-        resolved = resolve(replace(document, mentions=mentions))
+        resolved = resolve_times(replace(document, mentions=mentions), *options)
     return resolved
 
 
