@@ -18,7 +18,7 @@ Compare = Callable[[Ints], tuple[Ints, Ints, Score]]
 # Says whether two clusters may merge, given by how much their link's log-odds pass the threshold's.
 Allowed = Callable[[Cluster, Cluster, float], bool]
 
-_SAMPLE = 5
+_SAMPLE = 5  # fewer than a profile's partners, or copies of one story would see only each other
 _ROUNDS = 4
 _NEGLIGIBLE, _CERTAIN = 0.03, 0.9999
 

@@ -176,6 +176,18 @@ class MentionTable:
         return np.asarray(np.minimum(np.column_stack(sums), 1), dtype=np.float32)
 
     @cached_property
+    def places(self) -> Vectors:
+        """How early each mention stands in its passage and its sentence, and that one's length."""
+        starts = self._tokens.sentence_starts
+        opening = np.searchsorted(starts, self._tokens.passage_starts[self.passage])
+        columns = (
+            0.7 ** (self.sentence - opening),
+            0.9 ** (self._tokens.firsts - starts[self.sentence]),
+            np.log(np.diff(starts)[self.sentence]) / 3,
+        )
+        return np.column_stack(columns).astype(np.float32)
+
+    @cached_property
     def sentences(self) -> Bags:
         return unit_bags(self._counts(self._sentence) * self.rarity)
 

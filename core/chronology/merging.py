@@ -69,6 +69,7 @@ class _Facts:
         stretches = [stretch_of(mention.date) or (0.0, 0.0) for mention in mentions]
         self._start, self._end = np.array(stretches).T
         dated = self._end > self._start
+        self._leeway = np.maximum(self._end - self._start - DAY, 0) / 2
         self._trust = np.array([trust(mention.date) for mention in mentions]) * dated
         self._firm = np.array([is_firm(mention.date) for mention in mentions]) & dated
         self._sure = self._trust >= _SURE
@@ -134,9 +135,13 @@ class _Facts:
         return np.asarray(some[np.argsort(-self._trust[some], kind="stable")[:_COMPARED_DATES]])
 
     def _gaps(self, first: Ints, second: Ints) -> Floats:
-        """The seconds between two dates, negative where they overlap."""
+        """The seconds between two dates, negative where they overlap.
+
+        A month or a year counts from its middle, so "January" is no slip for 1 February.
+        """
         start = np.maximum(self._start[first], self._start[second])
-        return np.asarray(start - np.minimum(self._end[first], self._end[second]))
+        gaps = start - np.minimum(self._end[first], self._end[second])
+        return np.asarray(gaps + (gaps >= 0) * (self._leeway[first] + self._leeway[second]))
 
 
 def _breadth(document: Document) -> float:

@@ -56,6 +56,7 @@ def _surroundings(table: MentionTable, first: Ints, second: Ints) -> Iterator[_C
     for bags in (table.near_names, table.near_numbers, table.near_dates):
         yield from _agreement(bags, first, second)
     yield from both(table.cues[first], table.cues[second])
+    yield from both(table.places[first], table.places[second])
     sentences = table.sentence[first], table.sentence[second]
     yield sentences[0] == sentences[1]
     yield products(table.sentences, *sentences)

@@ -78,10 +78,9 @@ def train_head(
         grouped[document.extra["topic"]].append(document)
     topics = [TopicPairs(group, words) for group in grouped.values()]
     scores = dict.fromkeys(search.thresholds, BCubed())
-    single = plan.model_copy(update={"members": 1})
     for fold in range(search.folds):
         held_out = topics[fold :: search.folds]
-        networks = fit_networks([topic for topic in topics if topic not in held_out], single, seed)
+        networks = fit_networks([topic for topic in topics if topic not in held_out], plan, seed)
         for topic in held_out:
             found = _score_topic(MergingHead(words, *networks, 0.5), topic, search.thresholds)
             scores = {threshold: scores[threshold] + found[threshold] for threshold in scores}

@@ -55,8 +55,9 @@ def test_a_coarser_or_a_guessed_date_is_no_disagreement(date):
     assert (entry.date, entry.date_basis, entry.other_dates) == ("2024-05-12", "stated", ())
 
 
-def test_dates_far_apart_mean_two_events():
-    assert words_of(chronology(dam_stories("2009-03-02"))).count(["burst"]) == 2
+@pytest.mark.parametrize("date", ["2009-03-02", "2024-04"])
+def test_dates_far_apart_mean_two_events(date):
+    assert words_of(chronology(dam_stories(date))).count(["burst"]) == 2
 
 
 def test_one_text_with_two_dates_means_two_events_even_through_an_undated_mention():
