@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from timeloom.core.chronology.dates import stretch_of
 from timeloom.core.chronology.decisions import EntryDecision, apply_decisions
 from timeloom.core.chronology.entries import Chronology, ChronologyEntry
 from timeloom.core.chronology.head import MergingHead, load_head
 from timeloom.core.chronology.merging import merge_mentions
+from timeloom.core.chronology.novelty import NearMisses
 from timeloom.core.chronology.ranking import ranked_entries
 from timeloom.core.chronology.sources import SourceMention, source_mentions, with_unique_ids
 from timeloom.core.document import Document
@@ -19,16 +20,19 @@ from timeloom.core.document import Document
 class MergedMentions:
     documents: tuple[Document, ...]
     clusters: tuple[tuple[SourceMention, ...], ...]
+    near_misses: NearMisses = field(default_factory=dict)
 
     def chronology(self, decisions: Iterable[EntryDecision] = ()) -> Chronology:
         """Date, word and rank the entries, after a person's decisions."""
         groups = apply_decisions(self.clusters, decisions)
         places = {document.id: place for place, document in enumerate(self.documents)}
         kept, left_out = (
-            _in_order(ranked_entries([it for it in groups if it.left_out is out]), places, prefix)
-            for out, prefix in ((False, "c"), (True, "x"))
+            ranked_entries([it for it in groups if it.left_out is out], self.near_misses)
+            for out in (False, True)
         )
-        return Chronology(self.documents, kept, left_out)
+        return Chronology(
+            self.documents, _in_order(kept, places, "c"), _in_order(left_out, places, "x")
+        )
 
 
 def merge_documents(
@@ -37,8 +41,12 @@ def merge_documents(
     """Find which events of these documents are the same. No encoder runs."""
     named = tuple(with_unique_ids(documents))
     mentions = [mention for document in named for mention in source_mentions(document)]
-    clusters = merge_mentions(named, mentions, head or load_head())
-    return MergedMentions(named, tuple(tuple(mentions[n] for n in it) for it in clusters))
+    clusters, misses = merge_mentions(named, mentions, head or load_head())
+    near_misses: dict[SourceMention, list[tuple[SourceMention, float]]] = {}
+    for (one, other), chance in misses.todok().items():
+        near_misses.setdefault(mentions[one], []).append((mentions[other], float(chance)))
+    events = tuple(tuple(mentions[place] for place in cluster) for cluster in clusters)
+    return MergedMentions(named, events, near_misses)
 
 
 def _in_order(

@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from timeloom.core.chronology.dates import is_firm
+from timeloom.core.chronology.dates import is_firm, trust
 from timeloom.core.chronology.sources import SourceMention
 from timeloom.core.chronology.words import stem, word_set
 from timeloom.core.dating.event_date import EventDate
@@ -34,7 +34,7 @@ _MILESTONES = frozenset(
             "appointed elected crowned resigned retired awarded won discovered published signed "
             "declared proclaimed invaded captured surrendered defeated overthrown destroyed "
             "collapsed arrested charged convicted sentenced acquitted acquired admitted diagnosed "
-            "discharged"
+            "discharged ended ceased"
         ),
     )
 )
@@ -52,13 +52,13 @@ def name_weights(mentions: Iterable[SourceMention]) -> dict[str, float]:
 def event_weight(
     mentions: Sequence[SourceMention], date: EventDate, names: Mapping[str, float]
 ) -> float:
-    """Favour what many sources tell, what has a stated date, and what leads its story."""
+    """Favour what many sources tell, what has a stated or a sure date, and what leads its story."""
     documents = len({mention.document.id for mention in mentions})
     sentences = len({(mention.document.id, mention.clause.sentence) for mention in mentions})
     spread = 1.1 * math.log2(documents) + 0.6 * math.log2(sentences / documents)
     if sum(map(is_speech, mentions)) > len(mentions) / 2:
         spread /= 4
-    dated = 1.2 if is_firm(date) else 0.3 * bool(date.value)
+    dated = 1.2 if is_firm(date) else 3 * trust(date) - 2
     exact = 0.4 * (is_firm(date) and len(date.value or "") >= len("2024-05-12"))
     milestone = 0.7 * any(stem(mention.event.text) in _MILESTONES for mention in mentions)
     topical = 0.25 * max(topicality(mention, names) for mention in mentions)

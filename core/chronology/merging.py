@@ -9,9 +9,10 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from timeloom.core.arrays import Floats, Ints
+from timeloom.core.chronology.bags import Bags
 from timeloom.core.chronology.clustering import Cluster, Score, cluster_mentions
 from timeloom.core.chronology.dates import DAY, is_firm, stretch_of, trust
 from timeloom.core.chronology.head import MergingHead
@@ -40,6 +41,7 @@ _DISTANCE_PENALTY = 1.5
 # event, so their odds fall in proportion unless their own dates agree.
 _STORY_DAYS = 6
 _COMPARED_DATES = 40
+_LIKELY = 0.15  # the probability from which a pair that stays apart is remembered
 _PHASE = re.compile(
     r"beg[aiu]n|start|commenc|continu|resum|ke(?:ep|pt)|finish|complet|stop|ceas", re.I
 )
@@ -47,19 +49,42 @@ _PHASE = re.compile(
 
 def merge_mentions(
     documents: Sequence[Document], mentions: Sequence[SourceMention], head: MergingHead
-) -> list[Cluster]:
-    """Cluster the places in ``mentions``, which lists the documents' events in order."""
+) -> tuple[list[Cluster], Bags]:
+    """Cluster the places in ``mentions``, which lists the documents' events in order.
+
+    Also give the head's own probability (place, place) for the likely pairs that stayed apart.
+    """
     if not mentions:
-        return []
+        return [], Bags((0, 0))
     table = MentionTable(documents, head.words)
     facts = _Facts(mentions, table)
+    likely: list[tuple[Ints, Ints, Floats]] = []
 
     def compare(places: Ints) -> tuple[Ints, Ints, Score]:
         scorer = PairScorer(head, table, places)
-        return *scorer.pairs, lambda *pairs: expit(scorer.logits(*pairs) - facts.penalties(*pairs))
+
+        def score(first: Ints, second: Ints) -> Floats:
+            logits = scorer.logits(first, second)
+            kept = logits > logit(_LIKELY)
+            likely.append((first[kept], second[kept], expit(logits[kept])))
+            return np.asarray(expit(logits - facts.penalties(first, second)))
+
+        return *scorer.pairs, score
 
     clusters = cluster_mentions(range(len(mentions)), compare, facts.allowed, head.threshold)
-    return _joined(clusters, list(_phases(mentions)), facts)
+    clusters = _joined(clusters, list(_phases(mentions)), facts)
+    return clusters, _near_misses(likely, clusters)
+
+
+def _near_misses(likely: Sequence[tuple[Ints, Ints, Floats]], clusters: list[Cluster]) -> Bags:
+    owner = np.empty(count := sum(map(len, clusters)), dtype=np.intp)
+    for number, cluster in enumerate(clusters):
+        owner[cluster] = number
+    misses = Bags((count, count))
+    for first, second, chances in likely:
+        apart = owner[first] != owner[second]
+        misses = misses.maximum(Bags((chances[apart], (first[apart], second[apart])), misses.shape))
+    return Bags(misses.maximum(misses.T))
 
 
 class _Facts:

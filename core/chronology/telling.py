@@ -11,18 +11,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from timeloom.core.chronology.clauses import AUXILIARIES, FINITE, PRONOUNS, Clause
-from timeloom.core.chronology.dates import is_firm, overlap, stretch_of, trust
+from timeloom.core.chronology.dates import Stretch, is_firm, overlap, stretch_of, trust
 from timeloom.core.chronology.importance import is_speech, prominence, topicality
 from timeloom.core.chronology.sources import SourceMention
 from timeloom.core.chronology.words import WORD, word_set
 from timeloom.core.dating.event_date import EventDate
 
 Lines = Mapping[tuple[str, str], Sequence[SourceMention]]  # the mentions in each clause
-_COMFORTABLE = 170  # characters
+Dates = Mapping[SourceMention, EventDate]  # the date of each mention's entry
+_COMFORTABLE, _SUBJECT = 170, 12  # characters: of a line, and before the noun that opens one
+_DEEDS = 3
 _LEANING = PRONOUNS | word_set("both that those then but and so there")
+_FIRST_PERSON = word_set("we i our my")
 # What a page or a message says of itself: a time stamp, a credit or an appeal.
 _FURNITURE = re.compile(
-    r"^(?i:(?:originally |first |last )?(?:published|posted|updated|modified))(?!.*\b[a-z]{4})"
+    r"^(?:\d+ \w+ \d+ )?(?i:(?:originally |first |last |article |page )*"
+    r"(?:published|posted|updated|modified))(?!.*\b[a-z]{4})"
     r"|(?i:^(?:map of|photo\b|image:|read more|anyone with (?:any )?information)"
     r"|^on .* wrote$|click here|all rights reserved|contributed to this (?:report|story|article))"
 )
@@ -46,30 +50,32 @@ def line_of(mention: SourceMention) -> tuple[str, str]:
 
 
 def tellings(
-    mentions: Sequence[SourceMention], date: EventDate, lines: Lines, names: Mapping[str, float]
+    mentions: Sequence[SourceMention], dates: Dates, lines: Lines, names: Mapping[str, float]
 ) -> list[Telling]:
     """Rate each mention as a summary, the best first: whole, typical, and true to the date."""
     words = [dict.fromkeys(WORD.findall(mention.clause.text.lower())) for mention in mentions]
     counts = Counter(word for own in words for word in own if len(word) > 3)
-    stretch = stretch_of(date)
+    stretch = stretch_of(dates[mentions[0]])
     rated = []
     for mention, own in zip(mentions, words, strict=True):
         clause, given = mention.clause, stretch_of(mention.date)
         typical = sum(counts[word] - 1 for word in own if word in counts) / len(mentions)
-        rating = 2 * typical / (len(own) + 4) + prominence(mention, lead=0.3)
+        rating = 3 * typical / (len(own) + 4) + prominence(mention, lead=0.3)
         rating += 0.3 * topicality(mention, names)
         if stretch and given and is_firm(mention.date):
-            rating += 1.2 if stretch == given else 0.9 if overlap(stretch, given) else -3
-        elif stretch and given and not overlap(stretch, given):
-            rating -= 3 * trust(mention.date)
+            rating += 1.2 if stretch == given else 0.9 * overlap(stretch, given)
         rating -= 1.5 * (mention.event.tense == "FUTURE" or " will " in clause.text)
         rating -= 0.8 * clause.subordinate + clause.event[0] / 120
         rating -= max(len(clause.text) - _COMFORTABLE, 0) / 100
         verbs = [it for it in lines[line_of(mention)] if it.event.tense in FINITE]
-        main = next((it for it in verbs if not (it.clause.subordinate or is_speech(it))), mention)
-        flaws = _wording_flaws(clause, list(own)) + _aside(mention, main, date)
+        deeds = [it for it in verbs if not (it.clause.subordinate or is_speech(it))]
+        flaws = (
+            _wording_flaws(clause, list(own))
+            + _aside(mention, deeds, dates)
+            + _borrowed(mention, stretch)
+        )
         flaws += 0.8 * (not verbs and AUXILIARIES.isdisjoint(own))
-        rated.append(Telling(mention, main, rating - flaws, flaws))
+        rated.append(Telling(mention, (deeds or [mention])[0], rating - flaws, flaws))
     return sorted(rated, key=lambda it: -it.rating)
 
 
@@ -77,19 +83,30 @@ def _wording_flaws(clause: Clause, words: Sequence[str]) -> float:
     """Count against a fragment, a line that leans on the one before it, and a page's furniture."""
     return (
         0.8 * (not words or words[0] in _LEANING)
-        + 0.6 * (clause.text[:1].islower() or clause.headline)
-        + 0.3 * max(5 - len(words), 0)
-        + 0.8 * clause.quoted
+        + max(1.2 * clause.text[:1].islower(), 0.6 * clause.headline)
+        + 0.7 * max(5 - len(words), 0)
+        + 1.2 * (clause.quoted or not _FIRST_PERSON.isdisjoint(words[:1]))
         + 1.0 * clause.text.endswith(("?", "...", "\u2026"))
         + 5.0 * bool(_FURNITURE.search(clause.text))
     )
 
 
-def _aside(mention: SourceMention, main: SourceMention, date: EventDate) -> float:
-    """Count against a line that is about another event, most of all one of another date."""
-    if main is mention:
+def _aside(mention: SourceMention, deeds: Sequence[SourceMention], dates: Dates) -> float:
+    """Count against a line that is about another event, which would seem to have this date."""
+    if not deeds:
+        return 1.5 * (mention.event.tense not in FINITE and mention.clause.event[0] > _SUBJECT)
+    if mention is deeds[0]:
         return 0.0
-    ours, theirs = stretch_of(date), stretch_of(main.date)
-    if ours and theirs and not overlap(ours, theirs):
-        return 1.2 if is_firm(mention.date) else 2.5
-    return 0.5 * (main.event.start < mention.event.start)
+    ours = stretch_of(dates[mention])
+    others = (stretch_of(dates[it]) for it in deeds[:_DEEDS])
+    if ours and not all(theirs and overlap(ours, theirs) for theirs in others):
+        return 0.8 if is_firm(mention.date) else 3.0
+    return 0.8 * (deeds[0].event.start < mention.event.start)
+
+
+def _borrowed(mention: SourceMention, stretch: Stretch | None) -> float:
+    """Count against a line that has the entry's date only through a merge, which may be false."""
+    given = stretch_of(mention.date)
+    if not stretch or (given and overlap(stretch, given)):
+        return 0.0
+    return 1 + 3 * trust(mention.date)

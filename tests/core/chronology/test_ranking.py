@@ -1,7 +1,7 @@
 import pytest
 
-from tests.core.chronology.marked_stories import story
-from timeloom.core.chronology.build import MergedMentions
+from tests.core.chronology.marked_stories import dam_stories, story
+from timeloom.core.chronology.build import MergedMentions, merge_documents
 from timeloom.core.chronology.sources import source_mentions
 
 
@@ -37,9 +37,43 @@ def test_a_line_about_an_event_of_another_date_is_not_the_summary():
     ("line", "place"),
     [
         ("First [Published|2013-06-13]: June 13, 2013 4:59 PM EDT.", 1),
+        ("13 June 2013 Last [updated|2013-06-13] at 13:42 GMT.", 1),
         ("[Published|1859] in 1859, the book sold out within a day.", 0),
     ],
 )
 def test_a_time_stamp_is_no_news(line, place):
     entries = ranked(f"{line} The town council [met] behind closed doors.")
-    assert entries[place].told_by.event.text == "Published"
+    assert entries[place].told_by.event.text != "met"
+
+
+def test_a_line_about_an_undated_event_does_not_take_its_nouns_date():
+    entries = ranked(
+        "Police [arrested|2009-02-01] Ivo Kell for {speeding|~2009-02-01} in Karsk on Sunday. "
+        "Jon Orla of Karsk later [pleaded] guilty to {speeding}. The court [closed] for repairs.",
+        (1, 3),
+    )
+    assert ("2009-02-01", "Jon") not in [(it.date, it.summary[:3]) for it in entries]
+
+
+def test_a_retelling_that_nearly_merged_gives_way_to_news():
+    stories = [
+        story("a", "A warship [foiled|2011-11-10] the pirates of Karsk on Thursday."),
+        story("b", "On Friday the navy [thwarted|2011-11-11] a raid near Karsk."),
+        story("c", "Prices [rose|2011-11] in November."),
+    ]
+    mentions = [source_mentions(it)[0] for it in stories]
+    foiled, thwarted, _ = mentions
+
+    def top_two(near_misses):
+        merged = MergedMentions(tuple(stories), tuple((it,) for it in mentions), near_misses)
+        return {entry.told_by.event.text for entry in merged.chronology().top(2)}
+
+    assert top_two({}) == {"foiled", "thwarted"}
+    assert "rose" in top_two({foiled: [(thwarted, 0.7)], thwarted: [(foiled, 0.7)]})
+
+
+def test_mentions_that_only_their_dates_keep_apart_are_near_misses():
+    merged = merge_documents(dam_stories("2009-03-02"))
+    bursts = {it for (it, *_) in merged.clusters if it.event.text == "burst"}
+    assert len(bursts) == 2
+    assert all(dict(merged.near_misses[it])[(bursts - {it}).pop()] > 0.5 for it in bursts)
