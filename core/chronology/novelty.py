@@ -132,7 +132,8 @@ class Reader:
         """What a line loses if its sentence was shown, or it is chiefly about known events."""
         uses = min(self._sentences[_sentence(telling.mention)], 2)
         line = self._lines[line_of(telling.mention)][:_RECALLED]
-        others = [it for it in (*line, telling.main, telling.main) if not is_speech(it)]
+        events = *line, telling.main, telling.main
+        others = [it for it in events if not (is_speech(it) or it.clause.subordinate)]
         known = sum(self._drafts[it].known for it in others if it is not telling.mention)
         return max(_SAME_SENTENCE * uses, _STALE * known / max(len(others) - 1, 1))
 

@@ -21,6 +21,8 @@ MAX_PHRASE = 200
 # The first pattern that matches wins, so longer forms stand before their parts.
 _TERMS = STAMPS + CLOCKS + COUNTS + DATES + AMOUNTS + YEARS + WORDS
 _FLAGS = re.IGNORECASE | re.ASCII
+_STARTS, _ENDS = r"(?<![\w$£€#@À-ɏ])(?<!\d[.,])(?=[\w'\u00d7])", r"(?![\wÀ-ɏ])"
+_GROUP = re.compile(r"(?<!\\)\((?!\?)")
 _COUNTABLE = {"amounts", "unit", "part", "weekday"}
 _TO_DAY = re.compile(r"(?:(?<=^\d)|(?<=^\d\d))-\d\d?(?= [A-Z][a-z]{2})")
 
@@ -35,11 +37,11 @@ class TermMatch(NamedTuple):
 
 def scan(text: str) -> Iterator[TermMatch]:
     """The terms of a ``plain`` text, from left to right."""
-    pattern, groups = _lexicon()
-    for match in pattern.finditer(text):
-        first = match.lastindex or 0
-        term, count = groups[first]
-        yield TermMatch(*match.span(), _slots(term, match.groups()[first : first + count]))
+    for found in _lexicon().finditer(text):
+        term = _TERMS[(found.lastindex or 0) - 1]
+        match = _own_pattern(term[0]).match(text, found.start())
+        assert match
+        yield TermMatch(*match.span(), _slots(term, match.groups()))
 
 
 @lru_cache(maxsize=16384)
@@ -97,16 +99,18 @@ def _slots(term: Term, groups: Sequence[str | None]) -> Slots:
 
 
 @cache
-def _lexicon() -> tuple[re.Pattern[str], dict[int, tuple[Term, int]]]:
-    """One pattern for all terms, and for each term's outer group its count of inner ones."""
-    groups, index = {}, 1
-    for term in _TERMS:
-        count = len(re.findall(r"(?<!\\)\((?!\?)", term[0]))
-        groups[index] = term, count
-        index += count + 1
-    choices = "|".join(f"({_spaced(pattern)})" for pattern, _ in _TERMS)
-    pattern = rf"(?<![\w$£€#@À-ɏ])(?<!\d[.,])(?=[\w'\u00d7])(?:{choices})(?![\wÀ-ɏ])"
-    return re.compile(pattern, _FLAGS), groups
+def _lexicon() -> re.Pattern[str]:
+    """One pattern for all terms. An empty group after each says which of them matched.
+
+    The terms' own groups are left out, as keeping hundreds makes every failed try slow.
+    """
+    choices = "|".join(f"(?:{_GROUP.sub('(?:', _spaced(pattern))})()" for pattern, _ in _TERMS)
+    return re.compile(f"{_STARTS}(?:{choices}){_ENDS}", _FLAGS)
+
+
+@cache
+def _own_pattern(pattern: str) -> re.Pattern[str]:
+    return re.compile(f"(?:{_spaced(pattern)}){_ENDS}", _FLAGS)
 
 
 def _spaced(pattern: str) -> str:
