@@ -26,6 +26,8 @@ _TYPE_WEIGHTS = {
     "ASPECTUAL": -0.4,
 }
 _SPEECH = word_set("said says say saying told tells tell according added reported updated posted")
+# Mentions in these words merge easily, so their many sources prove little.
+_VAGUE = _SPEECH | word_set("took take taken had have has made make got get went came was were is")
 _MILESTONES = frozenset(
     map(
         stem,
@@ -56,7 +58,7 @@ def event_weight(
     documents = len({mention.document.id for mention in mentions})
     sentences = len({(mention.document.id, mention.clause.sentence) for mention in mentions})
     spread = 1.1 * math.log2(documents) + 0.6 * math.log2(sentences / documents)
-    if sum(map(is_speech, mentions)) > len(mentions) / 2:
+    if sum(it.event.text.lower() in _VAGUE for it in mentions) > len(mentions) / 2:
         spread /= 4
     dated = 1.2 if is_firm(date) else 3 * trust(date) - 2
     exact = 0.4 * (is_firm(date) and len(date.value or "") >= len("2024-05-12"))

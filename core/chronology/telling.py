@@ -5,6 +5,7 @@ This is a weighted sum with weights set by hand. Nothing here is trained.
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -21,6 +22,8 @@ Lines = Mapping[tuple[str, str], Sequence[SourceMention]]  # the mentions in eac
 Dates = Mapping[SourceMention, EventDate]  # the date of each mention's entry
 _COMFORTABLE, _SUBJECT = 170, 12  # characters: of a line, and before the noun that opens one
 _DEEDS = 3
+_TYPICAL = 2.5
+_EMPTY = AUXILIARIES | word_set("been also said says that this with from after when they their")
 _LEANING = PRONOUNS | word_set("both that those then but and so there")
 _FIRST_PERSON = word_set("we i our my")
 # What a page or a message says of itself: a time stamp, a credit or an appeal.
@@ -53,14 +56,12 @@ def tellings(
     mentions: Sequence[SourceMention], dates: Dates, lines: Lines, names: Mapping[str, float]
 ) -> list[Telling]:
     """Rate each mention as a summary, the best first: whole, typical, and true to the date."""
-    words = [dict.fromkeys(WORD.findall(mention.clause.text.lower())) for mention in mentions]
-    counts = Counter(word for own in words for word in own if len(word) > 3)
     stretch = stretch_of(dates[mentions[0]])
     rated = []
-    for mention, own in zip(mentions, words, strict=True):
+    for mention, typical in zip(mentions, _typicality(mentions), strict=True):
+        own = WORD.findall(mention.clause.text.lower())
         clause, given = mention.clause, stretch_of(mention.date)
-        typical = sum(counts[word] - 1 for word in own if word in counts) / len(mentions)
-        rating = 3 * typical / (len(own) + 4) + prominence(mention, lead=0.3)
+        rating = _TYPICAL * typical + prominence(mention, lead=0.3)
         rating += 0.3 * topicality(mention, names)
         if stretch and given and is_firm(mention.date):
             rating += 1.2 if stretch == given else 0.9 * overlap(stretch, given)
@@ -70,7 +71,7 @@ def tellings(
         verbs = [it for it in lines[line_of(mention)] if it.event.tense in FINITE]
         deeds = [it for it in verbs if not (it.clause.subordinate or is_speech(it))]
         flaws = (
-            _wording_flaws(clause, list(own))
+            _wording_flaws(clause, own)
             + _aside(mention, deeds, dates)
             + _borrowed(mention, stretch)
         )
@@ -79,10 +80,28 @@ def tellings(
     return sorted(rated, key=lambda it: -it.rating)
 
 
+def _typicality(mentions: Sequence[SourceMention]) -> list[float]:
+    """Say from 0 to 1 how far each line has the others' words. A false merge has few of them."""
+    lines = {it.clause.text: _content(it) for it in mentions}
+    counts = Counter(word for own in lines.values() for word in own)
+    shared = {
+        line: sum(counts[word] - 1 for word in own) / math.sqrt(len(own) + 4)
+        for line, own in lines.items()
+    }
+    best = max(*shared.values(), 1)
+    return [shared[it.clause.text] / best for it in mentions]
+
+
+def _content(mention: SourceMention) -> set[str]:
+    start, end = mention.clause.event
+    around = f"{mention.clause.text[:start]} {mention.clause.text[end:]}".lower()
+    return {word for word in WORD.findall(around) if len(word) > 3} - _EMPTY
+
+
 def _wording_flaws(clause: Clause, words: Sequence[str]) -> float:
     """Count against a fragment, a line that leans on the one before it, and a page's furniture."""
     return (
-        0.8 * (not words or words[0] in _LEANING)
+        0.8 * (not words or words[0] in _LEANING or "also" in words[:6])
         + max(1.2 * clause.text[:1].islower(), 0.6 * clause.headline)
         + 0.7 * max(5 - len(words), 0)
         + 1.2 * (clause.quoted or not _FIRST_PERSON.isdisjoint(words[:1]))

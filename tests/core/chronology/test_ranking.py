@@ -77,3 +77,14 @@ def test_mentions_that_only_their_dates_keep_apart_are_near_misses():
     bursts = {it for (it, *_) in merged.clusters if it.event.text == "burst"}
     assert len(bursts) == 2
     assert all(dict(merged.near_misses[it])[(bursts - {it}).pop()] > 0.5 for it in bursts)
+
+
+def test_a_mention_merged_by_mistake_is_not_the_summary():
+    entries = ranked(
+        "A dog was [killed|~2013-06-08] in the yard. "
+        "Two women from the village were [killed|~2013-06-08] in their house. "
+        "Neighbours heard nothing when the two women were [killed|~2013-06-08] in the house. "
+        "The village mourns the women who were [killed|~2013-06-08].",
+        (0, 1, 2, 3),
+    )
+    assert entries[0].summary.startswith("Two women")
