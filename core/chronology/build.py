@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from timeloom.core.chronology.dates import stretch_of
 from timeloom.core.chronology.decisions import EntryDecision, apply_decisions
 from timeloom.core.chronology.entries import Chronology, ChronologyEntry
 from timeloom.core.chronology.head import MergingHead, load_head
 from timeloom.core.chronology.merging import merge_mentions
+from timeloom.core.chronology.misdating import misdated_documents
 from timeloom.core.chronology.novelty import NearMisses
 from timeloom.core.chronology.ranking import ranked_entries
 from timeloom.core.chronology.sources import SourceMention, source_mentions, with_unique_ids
@@ -22,17 +24,22 @@ class MergedMentions:
     clusters: tuple[tuple[SourceMention, ...], ...]
     near_misses: NearMisses = field(default_factory=dict)
 
+    @cached_property
+    def misdated(self) -> tuple[str, ...]:
+        return misdated_documents(self.clusters, self.near_misses)
+
     def chronology(self, decisions: Iterable[EntryDecision] = ()) -> Chronology:
         """Date, word and rank the entries, after a person's decisions."""
         groups = apply_decisions(self.clusters, decisions)
         places = {document.id: place for place, document in enumerate(self.documents)}
-        kept, left_out = (
-            ranked_entries([it for it in groups if it.left_out is out], self.near_misses)
-            for out in (False, True)
-        )
-        return Chronology(
-            self.documents, _in_order(kept, places, "c"), _in_order(left_out, places, "x")
-        )
+
+        def entries(left_out: bool, prefix: str) -> tuple[ChronologyEntry, ...]:
+            chosen = [group for group in groups if group.left_out is left_out]
+            return _in_order(
+                ranked_entries(chosen, self.near_misses, self.misdated), places, prefix
+            )
+
+        return Chronology(self.documents, entries(False, "c"), entries(True, "x"), self.misdated)
 
 
 def merge_documents(

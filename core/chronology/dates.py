@@ -13,6 +13,8 @@ from timeloom.core.times.calendar import value_seconds
 
 Stretch = tuple[float, float]  # in seconds, end exclusive
 DAY = 86400
+# Two sources may put one event this far apart, in seconds, and still mean the same.
+SLIP = 10 * DAY
 _TIERS = {DateBasis.PERSON: 2, DateBasis.STATED: 1}
 _UNRATED = 0.6
 _SURE_GUESS = 0.8

@@ -121,11 +121,15 @@ class ChronologyEntry:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Chronology:
-    """Entries in order of time, undated ones last. ``left_out`` has those a person set aside."""
+    """Entries in order of time, undated ones last. ``left_out`` has those a person set aside.
+
+    ``misdated`` names the documents that tell the others' events under other dates.
+    """
 
     documents: tuple[Document, ...]
     entries: tuple[ChronologyEntry, ...]
     left_out: tuple[ChronologyEntry, ...] = ()
+    misdated: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Chronology: {self.description}>"
@@ -140,6 +144,13 @@ class Chronology:
     def description(self) -> str:
         entries = "1 entry" if len(self) == 1 else f"{len(self):,} entries"
         return f"{entries} from {counted(len(self.documents), 'document')}"
+
+    def warnings(self) -> list[str]:
+        """Say which documents a person should look at before trusting the dates."""
+        return [
+            f"{name}: Check its date. It tells what other sources tell, but dates it differently."
+            for name in self.misdated
+        ]
 
     def top(self, count: int) -> Chronology:
         """Keep the most important entries, still in order of time."""

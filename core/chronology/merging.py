@@ -14,7 +14,7 @@ from scipy.special import expit, logit
 from timeloom.core.arrays import Floats, Ints
 from timeloom.core.chronology.bags import Bags
 from timeloom.core.chronology.clustering import Cluster, Score, cluster_mentions
-from timeloom.core.chronology.dates import DAY, is_firm, stretch_of, trust
+from timeloom.core.chronology.dates import DAY, SLIP, is_firm, stretch_of, trust
 from timeloom.core.chronology.head import MergingHead
 from timeloom.core.chronology.mention_table import MentionTable
 from timeloom.core.chronology.pair_scores import PairScorer
@@ -23,8 +23,6 @@ from timeloom.core.document import Assertion, Document
 from timeloom.core.relations.disjoint_sets import DisjointSets
 from timeloom.core.times.calendar import value_seconds
 
-# Two sources may put one event this far apart, in seconds, and still mean the same.
-_SLIP = 10 * DAY
 # Taken off the log-odds of two fully trusted dates that conflict by a slip, and by more.
 _NEAR_PENALTY, _FAR_PENALTY = 2.0, 6.0
 # Two stated dates cost less, since the entry shows both. A guess would be overruled unseen.
@@ -114,9 +112,9 @@ class _Facts:
     def penalties(self, first: Ints, second: Ints) -> Floats:
         gaps, together = self._gaps(first, second), self._document[first] == self._document[second]
         near = np.where(self._firm[first] & self._firm[second], _DISPUTE_PENALTY, _NEAR_PENALTY)
-        conflict = np.where(together | (gaps > _SLIP), _FAR_PENALTY, near) * (gaps >= 0)
+        conflict = np.where(together | (gaps > SLIP), _FAR_PENALTY, near) * (gaps >= 0)
         trusted = self._trust[first] * self._trust[second]
-        agreement = trusted * np.where(together, 0.5 * (gaps < 0), gaps <= _SLIP)
+        agreement = trusted * np.where(together, 0.5 * (gaps < 0), gaps <= SLIP)
         penalties = conflict * trusted
         penalties += (self._breadth[first] + self._breadth[second]) * (1 - agreement)
         penalties += _DISTANCE_PENALTY * (
@@ -142,7 +140,7 @@ class _Facts:
         for telling in (together & firm, together & self._sure[first, None] & self._sure[second]):
             if weights[telling & (gaps >= 0)].sum() > _APART * weights[telling].sum():
                 return False
-        if firm.any() and (gaps[firm] > _SLIP).all():
+        if firm.any() and (gaps[firm] > SLIP).all():
             return False
         needed = _RIVAL_DATES * weights.max() * np.average(gaps >= DAY, weights=weights)
         if self._witnesses(first, gaps >= 0) > 1 and self._witnesses(second, gaps.T >= 0) > 1:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from timeloom.core.chronology.dates import OtherDate, settle_date
@@ -16,10 +16,11 @@ from timeloom.core.chronology.telling import line_of, tellings
 from timeloom.core.dating.event_date import EventDate
 
 _TELLINGS, _RETRIES = 6, 4  # these keep the work linear
+_MISDATED = 4.0  # what an entry loses if only documents whose dates are in doubt date it
 
 
 def ranked_entries(
-    groups: Sequence[MentionGroup], near_misses: NearMisses
+    groups: Sequence[MentionGroup], near_misses: NearMisses, misdated: Collection[str]
 ) -> Iterator[ChronologyEntry]:
     """Make the entries, taking at each step the one that adds most to those before it."""
     mentions = [mention for group in groups for mention in group.mentions]
@@ -35,6 +36,9 @@ def ranked_entries(
     for number, (group, (date, others)) in enumerate(zip(groups, settled, strict=True)):
         best = tellings(group.mentions, dates, lines, names)[:_TELLINGS]
         weight, own = event_weight(group.mentions, date, names), tuple(group.mentions)
+        daters = [it.document.id for it in own if it.date.value]
+        if daters and not group.date and all(name in misdated for name in daters):
+            weight -= _MISDATED
         entry = ChronologyEntry(str(number), date, weight, best[0].mention, own, others)
         drafts.append(Draft(entry, best))
     reader = Reader(drafts, lines, near_misses)

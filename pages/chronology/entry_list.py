@@ -32,14 +32,22 @@ def entry_name(entry: ChronologyEntry) -> str:
     return ascii([first.document.id, first.event.id])
 
 
-def paged(entries: Sequence[ChronologyEntry], key: str) -> Sequence[ChronologyEntry]:
-    """Give the entries, or the stretch of them that the visitor chose if there are very many."""
+def paged(
+    entries: Sequence[ChronologyEntry], key: str, selected: ChronologyEntry | None = None
+) -> Sequence[ChronologyEntry]:
+    """Give the entries, or the stretch of them that the visitor chose if there are very many.
+
+    A newly ``selected`` entry turns to its own stretch.
+    """
     if len(entries) <= PAGE:
         return entries
     starts = {
         f"{start + 1:,} on, from {entries[start].when}": start
         for start in range(0, len(entries), PAGE)
     }
+    if selected and st.session_state.get(f"{key}.followed") != entry_name(selected):
+        st.session_state[f"{key}.followed"] = entry_name(selected)
+        st.session_state[key] = list(starts)[entries.index(selected) // PAGE]
     start = starts[
         st.selectbox("Entries", starts, key=key, label_visibility="collapsed", width=250)
     ]

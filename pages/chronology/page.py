@@ -24,7 +24,7 @@ from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
 
 _STYLE = Path(__file__).with_suffix(".css")
-_FAULTS_SHOWN = 20
+_FAULTS_SHOWN, _DOUBTS_SHOWN = 20, 3
 
 
 def show() -> None:
@@ -45,6 +45,9 @@ def show() -> None:
             _show_notes(desk, collection)
         if not collection:
             return
+        with notes:
+            for warning in chronology.warnings()[:_DOUBTS_SHOWN]:
+                messages.caption(warning)
         select, left_out = show_filters(chronology)
         shown = Chronology(chronology.documents, ())
         with messages.plain_errors(notes):

@@ -28,7 +28,7 @@ def show_chronology(
         found = main
     chosen = next((it for it in whole if selected in [own.event.id for own in it.mentions]), None)
     shown = {*found, chosen}
-    entries = paged(whole.where(shown.__contains__).entries, "explore.entries-page")
+    entries = paged(whole.where(shown.__contains__).entries, "explore.entries-page", chosen)
     with st.container(gap=None):
         show_entries(
             entries,

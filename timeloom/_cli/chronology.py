@@ -68,6 +68,8 @@ def command(
             raise typer.Exit(1)
         status.show("Merging mentions", None)
         found = merge_documents(documents, merging).chronology(decisions)
+        for warning in found.warnings():
+            status.say(warning)
         found = found.top(top) if top else found
         if note := omission(found, format):
             status.say(note)

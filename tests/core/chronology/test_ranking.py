@@ -79,6 +79,30 @@ def test_mentions_that_only_their_dates_keep_apart_are_near_misses():
     assert all(dict(merged.near_misses[it])[(bursts - {it}).pop()] > 0.5 for it in bursts)
 
 
+def flood_report(name, date):
+    text = (
+        "The Orlik dam [burst|*] after heavy rain. The water [destroyed|*] 40 houses in Brenna. "
+        "Soldiers [rescued|*] twelve children from the school. Mayor Lena Voss [resigned|*] in "
+        "tears. Police [arrested|*] the dam's manager, Ivo Kell. Engineers [closed|*] the bridge."
+    )
+    return story(name, text.replace("*", date))
+
+
+@pytest.mark.parametrize(("date", "misdated"), [("2021-05-12", ("d",)), ("2024-05-13", ())])
+def test_a_source_with_a_wrong_date_is_named_and_stays_out_of_the_top(date, misdated):
+    reports = [*(flood_report(name, "2024-05-12") for name in "abc"), flood_report("d", date)]
+    found = merge_documents([*reports, story("e", "Prices [rose|2024] again.")]).chronology()
+    assert found.misdated == misdated
+    assert [it.partition(":")[0] for it in found.top(3).warnings()] == list(misdated)
+    assert {entry.date[:4] for entry in found.top(7)} == {"2024"}
+    assert {entry.date[:4] for entry in found.main(7)} == {"2024", date[:4]}
+
+
+def test_two_reports_do_not_outvote_each_other():
+    reports = [flood_report("a", "2024-05-12"), flood_report("b", "2021-05-12")]
+    assert merge_documents(reports).misdated == ()
+
+
 def test_a_mention_merged_by_mistake_is_not_the_summary():
     entries = ranked(
         "A dog was [killed|~2013-06-08] in the yard. "
