@@ -9,7 +9,7 @@ from timeloom.core.chronology.dates import SLIP, Stretch, settle_date, stretch_o
 from timeloom.core.chronology.novelty import NearMisses
 from timeloom.core.chronology.sources import SourceMention
 
-_SOURCES = 3  # that must tell an event for its date to be believed
+_SOURCES = 3  # that must tell an event for its date to count against another
 _SAME = 0.55  # the probability from which a near miss counts as that event
 _CONFLICTS, _OUTNUMBER = 5, 4  # a document needs this many, and this many for each agreement
 
@@ -18,20 +18,22 @@ def misdated_documents(
     clusters: Sequence[Sequence[SourceMention]], near_misses: NearMisses
 ) -> tuple[str, ...]:
     """List the ids of the documents that put most well attested events far from their dates."""
-    attested: dict[SourceMention, tuple[int, Stretch]] = {}
+    shared: dict[SourceMention, tuple[int, int, Stretch]] = {}
     for number, cluster in enumerate(clusters):
-        widely_told = len({mention.document.id for mention in cluster}) >= _SOURCES
-        if widely_told and (stretch := stretch_of(settle_date(cluster)[0])):
-            attested |= dict.fromkeys(cluster, (number, stretch))
+        sources = len({mention.document.id for mention in cluster})
+        if sources > 1 and (stretch := stretch_of(settle_date(cluster)[0])):
+            shared |= dict.fromkeys(cluster, (number, sources, stretch))
     far: dict[str, set[int]] = defaultdict(set)
     near: dict[str, set[int]] = defaultdict(set)
     for mention in (mention for cluster in clusters for mention in cluster):
         if not (own := stretch_of(mention.date)):
             continue
         alike = [other for other, chance in near_misses.get(mention, ()) if chance >= _SAME]
-        for number, stretch in (attested[it] for it in (mention, *alike) if it in attested):
-            gap = max(own[0], stretch[0]) - min(own[1], stretch[1])
-            (far if gap > SLIP else near)[mention.document.id].add(number)
+        for number, sources, stretch in (shared[it] for it in (mention, *alike) if it in shared):
+            if max(own[0], stretch[0]) - min(own[1], stretch[1]) <= SLIP:
+                near[mention.document.id].add(number)
+            elif sources >= _SOURCES:
+                far[mention.document.id].add(number)
     return tuple(
         name
         for name, events in sorted(far.items())
