@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from timeloom.core.arrays import Floats, Ints
-from timeloom.core.chronology.bags import Bags
+from timeloom.core.chronology.bags import Bags, strongest
 from timeloom.core.chronology.clustering import Cluster, Score, cluster_mentions
 from timeloom.core.chronology.dates import DAY, SLIP, is_firm, stretch_of, trust
 from timeloom.core.chronology.head import MergingHead
@@ -40,6 +40,7 @@ _DISTANCE_PENALTY = 1.5
 _STORY_DAYS = 6
 _COMPARED_DATES = 40
 _LIKELY = 0.15  # the probability from which a pair that stays apart is remembered
+_NEAR_MISSES = 8  # for each mention
 _PHASE = re.compile(
     r"beg[aiu]n|start|commenc|continu|resum|ke(?:ep|pt)|finish|complet|stop|ceas", re.I
 )
@@ -82,7 +83,7 @@ def _near_misses(likely: Sequence[tuple[Ints, Ints, Floats]], clusters: list[Clu
     for first, second, chances in likely:
         apart = owner[first] != owner[second]
         misses = misses.maximum(Bags((chances[apart], (first[apart], second[apart])), misses.shape))
-    return Bags(misses.maximum(misses.T))
+    return strongest(Bags(misses.maximum(misses.T)), _NEAR_MISSES)
 
 
 class _Facts:

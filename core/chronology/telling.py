@@ -16,12 +16,12 @@ from timeloom.core.chronology.dates import Stretch, is_firm, overlap, stretch_of
 from timeloom.core.chronology.importance import is_speech, prominence, topicality
 from timeloom.core.chronology.sources import SourceMention
 from timeloom.core.chronology.words import WORD, word_set
-from timeloom.core.dating.event_date import EventDate
+from timeloom.core.dating.event_date import DateBasis, EventDate
 
 Lines = Mapping[tuple[str, str], Sequence[SourceMention]]  # the mentions in each clause
 Dates = Mapping[SourceMention, EventDate]  # the date of each mention's entry
 _COMFORTABLE, _SUBJECT = 170, 12  # characters: of a line, and before the noun that opens one
-_DEEDS = 3
+_MAIN_VERBS = 3
 _TYPICAL = 2.5
 _EMPTY = AUXILIARIES | word_set("been also said says that this with from after when they their")
 _LEANING = PRONOUNS | word_set("both that those then but and so there")
@@ -69,14 +69,11 @@ def tellings(
         rating -= 0.8 * clause.subordinate + clause.event[0] / 120
         rating -= max(len(clause.text) - _COMFORTABLE, 0) / 100
         verbs = [it for it in lines[line_of(mention)] if it.event.tense in FINITE]
-        deeds = [it for it in verbs if not (it.clause.subordinate or is_speech(it))]
-        flaws = (
-            _wording_flaws(clause, own)
-            + _aside(mention, deeds, dates)
-            + _borrowed(mention, stretch)
-        )
-        flaws += 0.8 * (not verbs and AUXILIARIES.isdisjoint(own))
-        rated.append(Telling(mention, (deeds or [mention])[0], rating - flaws, flaws))
+        main_verbs = [it for it in verbs if not (it.clause.subordinate or is_speech(it))]
+        flaws = _wording_flaws(clause, own) + 0.8 * (not verbs and AUXILIARIES.isdisjoint(own))
+        if dates[mention].basis is not DateBasis.PERSON:
+            flaws += _aside(mention, main_verbs, dates) + _borrowed(mention, stretch)
+        rated.append(Telling(mention, (main_verbs or [mention])[0], rating - flaws, flaws))
     return sorted(rated, key=lambda it: -it.rating)
 
 
@@ -110,17 +107,17 @@ def _wording_flaws(clause: Clause, words: Sequence[str]) -> float:
     )
 
 
-def _aside(mention: SourceMention, deeds: Sequence[SourceMention], dates: Dates) -> float:
+def _aside(mention: SourceMention, main_verbs: Sequence[SourceMention], dates: Dates) -> float:
     """Count against a line that is about another event, which would seem to have this date."""
-    if not deeds:
+    if not main_verbs:
         return 1.5 * (mention.event.tense not in FINITE and mention.clause.event[0] > _SUBJECT)
-    if mention is deeds[0]:
+    if mention is main_verbs[0]:
         return 0.0
     ours = stretch_of(dates[mention])
-    others = (stretch_of(dates[it]) for it in deeds[:_DEEDS])
+    others = (stretch_of(dates[it]) for it in main_verbs[:_MAIN_VERBS])
     if ours and not all(theirs and overlap(ours, theirs) for theirs in others):
         return 0.8 if is_firm(mention.date) else 3.0
-    return 0.8 * (deeds[0].event.start < mention.event.start)
+    return 0.8 * (main_verbs[0].event.start < mention.event.start)
 
 
 def _borrowed(mention: SourceMention, stretch: Stretch | None) -> float:

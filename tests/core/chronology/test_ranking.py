@@ -1,7 +1,8 @@
 import pytest
 
-from tests.core.chronology.marked_stories import dam_stories, story
+from tests.core.chronology.marked_stories import dam_stories, entry_of, story
 from timeloom.core.chronology.build import MergedMentions, merge_documents
+from timeloom.core.chronology.decisions import DecisionKind, EntryDecision
 from timeloom.core.chronology.sources import source_mentions
 
 
@@ -77,6 +78,13 @@ def test_mentions_that_only_their_dates_keep_apart_are_near_misses():
     bursts = {it for (it, *_) in merged.clusters if it.event.text == "burst"}
     assert len(bursts) == 2
     assert all(dict(merged.near_misses[it])[(bursts - {it}).pop()] > 0.5 for it in bursts)
+
+
+def test_an_entry_is_no_less_important_once_a_person_corrects_its_date():
+    merged = merge_documents(dam_stories())
+    before = entry_of(merged.chronology(), "arrested")
+    decision = EntryDecision(DecisionKind.DATE, (before.told_by.key,), "2024-06-20")
+    assert entry_of(merged.chronology([decision]), "arrested").importance >= before.importance
 
 
 def flood_report(name, date):
