@@ -18,6 +18,7 @@ from timeloom.core.text.sentences import plain
 from timeloom.core.times.calendar import Grain, Period, dated_period
 from timeloom.core.times.context import usages
 from timeloom.core.times.dates import Viewpoint, place
+from timeloom.core.times.glosses import glosses
 from timeloom.core.times.phrase import Phrase, Pointer
 from timeloom.core.times.resolve import resolve_times
 from timeloom.core.times.tense import Tense, tense_at
@@ -37,12 +38,12 @@ class References:
     def __init__(self, document: Document) -> None:
         self._text = plain(document.text)
         times = sorted(document.times, key=lambda time: time.start)
+        used = usages(self._text, times, bool(document.date))
+        explained = glosses(self._text, times, used)
         self._phrases = {
             time.id: usage.phrase
-            for time, usage in zip(
-                times, usages(self._text, times, bool(document.date)), strict=True
-            )
-            if _depends(time, usage.phrase) and not usage.ends_range
+            for time, usage in zip(times, used, strict=True)
+            if _depends(time, usage.phrase) and not (usage.ends_range or time.id in explained)
         }
         self.dependent = [time for time in times if time.id in self._phrases]
         self.values = {

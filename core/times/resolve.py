@@ -16,6 +16,7 @@ from timeloom.core.times.calendar import Grain, Period, dated_period, value_seco
 from timeloom.core.times.context import usages
 from timeloom.core.times.dateline import OwnDate
 from timeloom.core.times.day_order import shows_day_first
+from timeloom.core.times.glosses import glosses
 from timeloom.core.times.lengths import deep_past_value, duration_value, in_days, set_value
 from timeloom.core.times.offsets import Offset, Place
 from timeloom.core.times.phrase import Direction, Phrase
@@ -68,11 +69,17 @@ def resolve_times(
     shown = not (day_first or month_first) and shows_day_first(times, document.date)
     day_first |= shown
     story = ReferenceTracker(document, text, used, reference, day_first)
+    explained = glosses(text, times, used)
     resolved: dict[str, Mention] = {}
     doubts: dict[Doubt, list[str]] = {}
     for time, usage in zip(times, used, strict=True):
         if time.value is None:
             reading, extra = _either_way(story, time, usage, day_first, dated=bool(document.date))
+            if gloss := explained.get(time.id):
+                given = _either_way(story, *gloss, day_first, dated=bool(document.date))[0]
+                if _overrules(given, reading):
+                    reading = given
+                    extra = {key: value for key, value in extra.items() if key not in _OWN_KEYS}
             extra |= attributes_of(text, time, usage.phrase)
             resolved[time.id] = replace(time, type=reading.type, value=reading.value, extra=extra)
         else:
@@ -90,6 +97,12 @@ def resolve_times(
         resolved[first.id] = _ranged(resolved[first.id], resolved[second.id], usage.ends_range)
     mentions = tuple(resolved.get(mention.id, mention) for mention in document.mentions)
     return replace(document, mentions=mentions, notes=_notes(document, doubts, story.own_date))
+
+
+def _overrules(given: _TimeValue, counted: _TimeValue) -> bool:
+    """Say whether the writer's own date for a time shows that our count went astray."""
+    theirs, ours = value_seconds(given.value), value_seconds(counted.value)
+    return bool(theirs and not (ours and ours[0] < theirs[1] and theirs[0] < ours[1]))
 
 
 def _ranged(first: Mention, second: Mention, worded: bool) -> Mention:
