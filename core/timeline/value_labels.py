@@ -49,10 +49,19 @@ def value_label(value: str) -> str:
     if value.startswith("P"):
         return _duration(value) or value
     if found := re.fullmatch(r"(BC)?(\d{3}|\d\d)X{0,2}", value, re.ASCII):
-        return f"the {int(f'{found[2]:0<4}')}s{' BC' * bool(found[1])}"
+        return f"the {_age(found[2])}{' BC' * bool(found[1])}"
     if not (found := _DATE.fullmatch("XXXX" * value.startswith("T") + value)):
         return value
     return ", ".join(filter(None, (_day(found), _clock(found["clock"] or "")))) or "date unknown"
+
+
+def _age(digits: str) -> str:
+    """Name a decade or a century, so that "the 1900s" can only be the first."""
+    if len(digits) == 3:
+        return f"{int(digits) * 10}s"
+    number = int(digits) + 1
+    suffix = "th" if number // 10 == 1 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix} century"
 
 
 def _day(found: re.Match[str]) -> str:

@@ -126,6 +126,8 @@ def test_no_view_hides_an_event_whose_date_is_stated():
         *(("P2D", "2 days"), ("PT1H30M", "1 hour 30 minutes"), ("PXY", "some years")),
         *(("P2CE", "2 centuries"), ("PRESENT_REF", "the present"), ("P2Z", "P2Z")),
         *(("BC0044-03-15", "15 Mar 44 BC"), ("0079", "AD 79"), ("198", "the 1980s")),
+        *(("11", "the 12th century"), ("20XX", "the 21st century"), ("190", "the 1900s")),
+        ("BC02", "the 3rd century BC"),
         *(("XXXX-03-05", "5 Mar"), ("XXXX-WXX-1", "Monday"), ("XXXX-XX-XXT09:30", "09:30")),
         *(("2024-05-14TEV", "14 May 2024, evening"), ("2024-05-14T09", "14 May 2024, 09:00")),
         *(("2024-W07-WE", "the weekend of week 7 of 2024"), ("2024-SU", "summer 2024")),
