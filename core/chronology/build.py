@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from timeloom.core.chronology.dates import stretch_of
 from timeloom.core.chronology.decisions import EntryDecision, apply_decisions
 from timeloom.core.chronology.entries import Chronology, ChronologyEntry
 from timeloom.core.chronology.head import MergingHead, load_head
 from timeloom.core.chronology.merging import merge_mentions
-from timeloom.core.chronology.misdating import misdated_documents
+from timeloom.core.chronology.misdating import DateRecord, date_records
 from timeloom.core.chronology.novelty import NearMisses
 from timeloom.core.chronology.ranking import ranked_entries
 from timeloom.core.chronology.sources import SourceMention, source_mentions, with_unique_ids
@@ -23,21 +22,21 @@ class MergedMentions:
     documents: tuple[Document, ...]
     clusters: tuple[tuple[SourceMention, ...], ...]
     near_misses: NearMisses = field(default_factory=dict)
+    records: Mapping[str, DateRecord] = field(default_factory=dict)
 
-    @cached_property
+    @property
     def misdated(self) -> tuple[str, ...]:
-        return misdated_documents(self.clusters, self.near_misses)
+        return tuple(name for name, record in sorted(self.records.items()) if record.misdated)
 
     def chronology(self, decisions: Iterable[EntryDecision] = ()) -> Chronology:
         """Date, word and rank the entries, after a person's decisions."""
         groups = apply_decisions(self.clusters, decisions)
         places = {document.id: place for place, document in enumerate(self.documents)}
+        doubts = {name: record.doubt for name, record in self.records.items()}
 
         def entries(left_out: bool, prefix: str) -> tuple[ChronologyEntry, ...]:
             chosen = [group for group in groups if group.left_out is left_out]
-            return _in_order(
-                ranked_entries(chosen, self.near_misses, self.misdated), places, prefix
-            )
+            return _in_order(ranked_entries(chosen, self.near_misses, doubts), places, prefix)
 
         return Chronology(self.documents, entries(False, "c"), entries(True, "x"), self.misdated)
 
@@ -48,12 +47,14 @@ def merge_documents(
     """Find which events of these documents are the same. No encoder runs."""
     named = tuple(with_unique_ids(documents))
     mentions = [mention for document in named for mention in source_mentions(document)]
-    clusters, misses = merge_mentions(named, mentions, head or load_head())
+    head = head or load_head()
+    clusters, misses = merge_mentions(named, mentions, head)
     near_misses: dict[SourceMention, list[tuple[SourceMention, float]]] = {}
     for (one, other), chance in misses.todok().items():
         near_misses.setdefault(mentions[one], []).append((mentions[other], float(chance)))
     events = tuple(tuple(mentions[place] for place in cluster) for cluster in clusters)
-    return MergedMentions(named, events, near_misses)
+    records = date_records(events, near_misses, head.threshold)
+    return MergedMentions(named, events, near_misses, records)
 
 
 def _in_order(

@@ -38,6 +38,8 @@ def _best_partners(table: MentionTable, own: Ints, others: Ints) -> Ints:
     """Key each pair by its two rows, the lower first."""
     triggers = table.trigger_vectors[own] @ table.trigger_vectors[others].T
     likeness = np.maximum(triggers, table.head[own, None] == table.head[others])
+    synonyms = (table.synonyms[own] @ table.synonyms[others].T).toarray() > 0
+    likeness = np.maximum(likeness, 0.8 * synonyms)
     likeness += 0.6 * (table.near_vectors[own] @ table.near_vectors[others].T)
     wanted = min(PARTNERS + 1, len(others))
     partners = others[np.argpartition(-likeness, wanted - 1, axis=1)[:, :wanted]]

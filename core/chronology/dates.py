@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -55,21 +55,42 @@ def trust(date: EventDate) -> float:
     return (_UNRATED if date.confidence is None else date.confidence) ** 2
 
 
-def settle_date(mentions: Sequence[SourceMention]) -> tuple[EventDate, tuple[OtherDate, ...]]:
+def settle_date(
+    mentions: Sequence[SourceMention], doubted: Collection[str] = ()
+) -> tuple[EventDate, tuple[OtherDate, ...]]:
     """Take a person's date, else a stated one, else an inferred one: that with most support.
 
     Then narrow it while the evidence allows, so that "May" and "12 May" agree on 12 May.
+    The documents in ``doubted`` decide only if no other has a date.
     """
-    groups: dict[Stretch, list[SourceMention]] = defaultdict(list)
+    if not (groups := _by_stretch(mentions)):
+        return EventDate(), ()
+    sound = _by_stretch(
+        it for it in mentions if it.document.id not in doubted or it.date.basis is DateBasis.PERSON
+    )
+    chosen, taken = _best_supported(sound or groups)
+    others = [
+        _other(date, groups[stretch])
+        for stretch in sorted(groups)
+        if _disagrees(stretch, date := _surest(groups[stretch]), chosen, taken)
+    ]
+    return taken, tuple(others)
+
+
+def _by_stretch(mentions: Iterable[SourceMention]) -> dict[Stretch, list[SourceMention]]:
+    groups = defaultdict(list)
     for mention in mentions:
         if stretch := stretch_of(mention.date):
             groups[stretch].append(mention)
-    if not groups:
-        return EventDate(), ()
-    best = {
-        stretch: max((mention.date for mention in group), key=lambda it: (_tier(it), trust(it)))
-        for stretch, group in groups.items()
-    }
+    return groups
+
+
+def _surest(mentions: Iterable[SourceMention]) -> EventDate:
+    return max((mention.date for mention in mentions), key=lambda it: (_tier(it), trust(it)))
+
+
+def _best_supported(groups: Mapping[Stretch, list[SourceMention]]) -> tuple[Stretch, EventDate]:
+    best = {stretch: _surest(group) for stretch, group in groups.items()}
     votes = {stretch: _votes(group) for stretch, group in groups.items()}
     weighty = sorted(groups, key=lambda it: (-_tier(best[it]), -sum(votes[it].values())))
     weighty = weighty[:_MOST_VALUES]
@@ -91,12 +112,7 @@ def settle_date(mentions: Sequence[SourceMention]) -> tuple[EventDate, tuple[Oth
             for it in weighty
             if _within(it, chosen) and _narrows(best[it], best[chosen], votes[it])
         ]
-    others = [
-        _other(best[stretch], groups[stretch])
-        for stretch in sorted(groups)
-        if _disagrees(stretch, best[stretch], chosen, best[chosen])
-    ]
-    return best[chosen], tuple(others)
+    return chosen, best[chosen]
 
 
 def _narrows(finer: EventDate, taken: EventDate, votes: Mapping[str, float]) -> bool:

@@ -17,7 +17,7 @@ from timeloom.core.chronology.words import Vectors, WordTable
 from timeloom.core.errors import TimeloomError
 from timeloom.core.files.replacing import write_output
 
-FORMAT = "timeloom-merging/3"
+FORMAT = "timeloom-merging/4"
 SHIPPED = Path(__file__).parents[2] / "models" / "trained" / "merging"
 SETTINGS = "head.json"
 _WEIGHTS, _WORDS = "model.safetensors", "words.safetensors"

@@ -40,6 +40,8 @@ _MILESTONES = frozenset(
         ),
     )
 )
+_COPY = 0.3
+_PHRASE = 25  # characters on each side of an event, by which a copy is known
 _NAME = re.compile(r"(?<=[\w,] )(?!(?:[A-Z][a-z]+day)\b)[A-Z]\w+")
 
 
@@ -57,7 +59,10 @@ def event_weight(
     """Favour what many sources tell, what has a stated or a sure date, and what leads its story."""
     documents = len({mention.document.id for mention in mentions})
     sentences = len({(mention.document.id, mention.clause.sentence) for mention in mentions})
-    spread = 1.1 * math.log2(documents) + 0.6 * math.log2(sentences / documents)
+    # Papers that print one agency's sentence are hardly more sources than one.
+    wordings = min(len({_wording(mention) for mention in mentions}), documents)
+    spread = 1.1 * math.log2(wordings + _COPY * (documents - wordings))
+    spread += 0.6 * math.log2(sentences / documents)
     if sum(it.event.text.lower() in _VAGUE for it in mentions) > len(mentions) / 2:
         spread /= 4
     dated = 1.2 if is_firm(date) else 3 * trust(date) - 2
@@ -65,6 +70,11 @@ def event_weight(
     milestone = 0.7 * any(stem(mention.event.text) in _MILESTONES for mention in mentions)
     topical = 0.25 * max(topicality(mention, names) for mention in mentions)
     return spread + dated + exact + milestone + topical + max(map(prominence, mentions))
+
+
+def _wording(mention: SourceMention) -> str:
+    start, end = mention.clause.event
+    return mention.clause.text[max(start - _PHRASE, 0) : end + _PHRASE].lower()
 
 
 def topicality(mention: SourceMention, names: Mapping[str, float]) -> float:
@@ -84,7 +94,7 @@ def prominence(mention: SourceMention, lead: float = 1.0) -> float:
     weight += 0.5 * (event.main is not False) + 0.4 * (event.tense == "PAST")
     weight -= 1.2 * (event.status is not Assertion.ASSERTED) + 0.5 * (event.tense == "INFINITIVE")
     weight -= 0.9 * clause.quoted + 1.5 * (1 - (event.confidence or 1.0))
-    return weight + lead * 0.75**clause.sentence
+    return weight + lead * 0.5**clause.sentence
 
 
 def is_speech(mention: SourceMention) -> bool:

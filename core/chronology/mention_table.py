@@ -21,6 +21,7 @@ from timeloom.core.chronology.bags import (
     strongest,
     unit_bags,
 )
+from timeloom.core.chronology.synonyms import groups_of, synonym_groups
 from timeloom.core.chronology.words import WORD, Vectors, WordTable, stem, unit_rows, word_set
 from timeloom.core.document import Document
 
@@ -107,6 +108,22 @@ class MentionTable:
     @cached_property
     def trigger_vectors(self) -> Vectors:
         return unit_rows(self.own @ self.vectors)
+
+    @cached_property
+    def synonyms(self) -> Bags:
+        """The groups of synonyms that each mention's words belong to."""
+        rows: list[int] = []
+        columns: list[int] = []
+        starts = self._tokens.sentence_starts
+        stems = np.array(self.stems, dtype=object)[self._stem].tolist()
+        bounds = self._tokens.firsts, self._tokens.ends, starts[self.sentence]
+        for row, (first, end, start) in enumerate(np.column_stack(bounds).tolist()):
+            sentence = stems[start : starts[self.sentence[row] + 1]]
+            groups = groups_of(sentence, first - start, end - start)
+            rows += [row] * len(groups)
+            columns += groups
+        shape = len(self), len(synonym_groups())
+        return unit_bags(Bags((np.ones(len(rows), np.float32), (rows, columns)), shape))
 
     @cached_property
     def spellings(self) -> Bags:

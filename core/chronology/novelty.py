@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from timeloom.core.chronology.clauses import FINITE
 from timeloom.core.chronology.dates import Stretch, is_firm, overlap, stretch_of
 from timeloom.core.chronology.entries import ChronologyEntry
 from timeloom.core.chronology.importance import is_speech
@@ -22,12 +23,13 @@ NearMisses = Mapping[SourceMention, Sequence[tuple[SourceMention, float]]]
 
 # What an entry loses if a higher one shows its line, or another part of its sentence.
 _SAME_LINE, _SAME_SENTENCE = 20.0, 2.0
-_TOLD = 2.5  # if a higher line has told its event, with what it gained from its many sources
+_TOLD = 4.0  # if a higher line has told its event, with what it gained from its many sources
 _STALE = 4.0  # times the share of its line's events that are known
-_SAME_WORD = 2.0  # if a higher entry of its date goes by the same word
+_SAME_WORD = 2.5  # if a higher entry of its date goes by the same word or a synonym
+_SAME_PARTIES = 3.0  # more, if their lines share four words
 _SAME_NEWS = 5.0  # times the squared share of its words that higher entries of its date have
 _COPIED = 4.0  # if a top entry of any date has nearly the same words, as agency copy does
-_SAME_DATE = 0.25
+_SAME_DATE = 0.4
 _FLAWS = 1.3
 _TOP, _RECALLED = 25, 12  # these keep the work linear
 
@@ -55,11 +57,11 @@ class Draft:
 
 @dataclass(frozen=True, slots=True)
 class _News:
-    """When an entry happened, the stems of its line, and those of its mentions."""
+    """When an entry happened, the stems of its line, and the senses of its event."""
 
     stretch: Stretch | None
     words: frozenset[str]
-    triggers: frozenset[str]
+    senses: frozenset[str | int]
 
 
 class Reader:
@@ -84,10 +86,12 @@ class Reader:
             return replace(entry, importance=weight - _SAME_LINE, repeats=twin.id)
         stretch, words, day = stretch_of(entry.dating), _words(entry), self._days[_day(entry)]
         near = [*day[:_RECALLED], *(it for it in self._top if _meet(stretch, it.stretch))]
-        trigger = stem(best.mention.event.text)
+        senses = best.mention.senses | (set() if is_speech(best.main) else best.main.senses)
+        alike = [len(words & it.words) for it in near if senses & it.senses]
+        again = _SAME_WORD + _SAME_PARTIES * min(max(alike) / 4, 1) if alike else 0.0
         weight -= self._worn(best)
-        told = draft.told * (_TOLD + math.log2(len(entry.documents)))
-        weight -= max(told, _SAME_WORD * any(trigger in it.triggers for it in near))
+        told = draft.told * (_TOLD + 0.5 * math.log2(len(entry.documents)))
+        weight -= max(told, again)
         fresh = words.difference(*(other.words for other in near))
         weight -= _SAME_NEWS * ((len(words) - len(fresh)) / (len(words) + 1)) ** 2
         weight -= _COPIED * any(_is_copy(words, other.words) for other in self._top)
@@ -96,8 +100,7 @@ class Reader:
     def read(self, entry: ChronologyEntry) -> None:
         if entry.repeats:
             return
-        triggers = frozenset(stem(it.event.text) for it in entry.mentions)
-        news = _News(stretch_of(entry.dating), _words(entry), triggers)
+        news = _News(stretch_of(entry.dating), _words(entry), entry.told_by.senses)
         self._meet_event(self._drafts[entry.told_by])
         if not self._shown[entry.summary]:
             for mention in self._lines[line_of(entry.told_by)]:
@@ -135,7 +138,10 @@ class Reader:
         events = *line, telling.main, telling.main
         others = [it for it in events if not (is_speech(it) or it.clause.subordinate)]
         known = sum(self._drafts[it].known for it in others if it is not telling.mention)
-        return max(_SAME_SENTENCE * uses, _STALE * known / max(len(others) - 1, 1))
+        verbs = [it for it in others if it.event.tense in FINITE and it is not telling.mention]
+        surest = max((self._drafts[it].known for it in verbs), default=0.0)
+        stale = max(known / max(len(others) - 1, 1), 0.6 * surest)
+        return max(_SAME_SENTENCE * uses, _STALE * stale)
 
 
 def _meet(ours: Stretch | None, theirs: Stretch | None) -> bool:

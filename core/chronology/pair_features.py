@@ -30,6 +30,8 @@ def _triggers(table: MentionTable, first: Ints, second: Ints) -> Iterator[_Colum
     yield products(table.own, first, second)
     yield products(table.spellings, *heads)
     yield dots(table.trigger_vectors, first, second)
+    shared, listed = _agreement(table.synonyms, first, second)
+    yield from (shared, listed, shared > 0, (shared > 0) | (heads[0] == heads[1]))
     yield from both(table.rarity[heads[0]], table.rarity[heads[1]])
     yield from both(table.speech[first], table.speech[second])
     yield from both(table.shapes[first], table.shapes[second])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from timeloom.core.chronology.dates import OtherDate, settle_date
@@ -16,19 +16,24 @@ from timeloom.core.chronology.telling import line_of, tellings
 from timeloom.core.dating.event_date import EventDate
 
 _TELLINGS, _RETRIES = 6, 4  # these keep the work linear
-_MISDATED = 4.0  # what an entry loses if only documents whose dates are in doubt date it
+_MISDATED = 6.0  # what an entry loses, times the least doubt of the documents that date it
+_DOUBTED = 0.5  # the doubt from which a document's date yields to any other's
 
 
 def ranked_entries(
-    groups: Sequence[MentionGroup], near_misses: NearMisses, misdated: Collection[str]
+    groups: Sequence[MentionGroup], near_misses: NearMisses, doubts: Mapping[str, float]
 ) -> Iterator[ChronologyEntry]:
-    """Make the entries, taking at each step the one that adds most to those before it."""
+    """Make the entries, taking at each step the one that adds most to those before it.
+
+    ``doubts`` says from 0 to 1 how little a document's dates are to be trusted.
+    """
     mentions = [mention for group in groups for mention in group.mentions]
     names = name_weights(mentions)
     lines = defaultdict(list)
     for mention in sorted(mentions, key=lambda it: it.event.start):
         lines[line_of(mention)].append(mention)
-    settled = [_settled(group) for group in groups]
+    doubted = {name for name, doubt in doubts.items() if doubt > _DOUBTED}
+    settled = [_settled(group, doubted) for group in groups]
     dates = {
         it: own[0] for group, own in zip(groups, settled, strict=True) for it in group.mentions
     }
@@ -36,9 +41,9 @@ def ranked_entries(
     for number, (group, (date, others)) in enumerate(zip(groups, settled, strict=True)):
         best = tellings(group.mentions, dates, lines, names)[:_TELLINGS]
         weight, own = event_weight(group.mentions, date, names), tuple(group.mentions)
-        daters = [it.document.id for it in own if it.date.value]
-        if daters and not group.date and all(name in misdated for name in daters):
-            weight -= _MISDATED
+        if not group.date:
+            daters = (doubts.get(it.document.id, 0.0) for it in own if it.date.value)
+            weight -= _MISDATED * min(daters, default=0.0)
         entry = ChronologyEntry(str(number), date, weight, best[0].mention, own, others)
         drafts.append(Draft(entry, best))
     reader = Reader(drafts, lines, near_misses)
@@ -54,10 +59,12 @@ def ranked_entries(
             yield replace(entry, importance=round(as_share(entry.importance), 4))
 
 
-def _settled(group: MentionGroup) -> tuple[EventDate, tuple[OtherDate, ...]]:
+def _settled(
+    group: MentionGroup, doubted: Collection[str]
+) -> tuple[EventDate, tuple[OtherDate, ...]]:
     """Give an entry's date, which a person may have set, and the dates that disagree with it."""
     if group.date is None:
-        return settle_date(group.mentions)
+        return settle_date(group.mentions, doubted)
     if group.date.value is None:
         return group.date, ()
     fixed = replace(group.mentions[0], date=group.date)

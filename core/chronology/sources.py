@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from timeloom.core.chronology.clauses import Clause, event_clauses
+from timeloom.core.chronology.synonyms import groups_of
+from timeloom.core.chronology.words import WORD, stem
 from timeloom.core.dating.event_date import EventDate
 from timeloom.core.document import Document, Mention
 from timeloom.core.text.characters import Span
@@ -41,6 +43,14 @@ class SourceMention:
         sentences, event = self.document.sentences, self.event
         start, end = sentences[sentence_index(sentences, event.start)] if sentences else (0, 0)
         return min(start, event.start), max(end, event.end)
+
+    @property
+    def senses(self) -> frozenset[str | int]:
+        """The stem of the event's word, and its groups of synonyms."""
+        text, (start, end) = self.clause.text, self.clause.event
+        before = WORD.findall(text[max(start - 40, 0) : start])
+        stems = [stem(word) for word in (*before, *WORD.findall(text[start : end + 40]))]
+        return frozenset({stem(self.event.text), *groups_of(stems, len(before), len(before) + 1)})
 
     def quotation(self) -> tuple[str, str, str]:
         """Give the sentence in three parts, of which the second is the mention."""

@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from timeloom.core.chronology.clauses import AUXILIARIES, FINITE, PRONOUNS, Clause
-from timeloom.core.chronology.dates import Stretch, is_firm, overlap, stretch_of, trust
+from timeloom.core.chronology.dates import DAY, Stretch, is_firm, overlap, stretch_of, trust
 from timeloom.core.chronology.importance import is_speech, prominence, topicality
 from timeloom.core.chronology.sources import SourceMention
 from timeloom.core.chronology.words import WORD, word_set
@@ -23,6 +23,9 @@ Dates = Mapping[SourceMention, EventDate]  # the date of each mention's entry
 _COMFORTABLE, _SUBJECT = 170, 12  # characters: of a line, and before the noun that opens one
 _MAIN_VERBS = 3
 _TYPICAL = 2.5
+# A line that has its date only through a merge, which may be false, loses this much.
+_BORROWED = 3.5
+_COARSE = 0.2  # how far "in 2005" backs a day of 2005
 _EMPTY = AUXILIARIES | word_set("been also said says that this with from after when they their")
 _LEANING = PRONOUNS | word_set("both that those then but and so there")
 _FIRST_PERSON = word_set("we i our my")
@@ -57,14 +60,13 @@ def tellings(
 ) -> list[Telling]:
     """Rate each mention as a summary, the best first: whole, typical, and true to the date."""
     stretch = stretch_of(dates[mentions[0]])
-    rated = []
-    for mention, typical in zip(mentions, _typicality(mentions), strict=True):
-        own = WORD.findall(mention.clause.text.lower())
-        clause, given = mention.clause, stretch_of(mention.date)
+    backings = [_backing(mention.date, stretch) for mention in mentions]
+    surest, rated = max(backings), []
+    for mention, typical, backing in zip(mentions, _typicality(mentions), backings, strict=True):
+        clause, own = mention.clause, WORD.findall(mention.clause.text.lower())
         rating = _TYPICAL * typical + prominence(mention, lead=0.3)
         rating += 0.3 * topicality(mention, names)
-        if stretch and given and is_firm(mention.date):
-            rating += 1.2 if stretch == given else 0.9 * overlap(stretch, given)
+        rating += 0.7 * (is_firm(mention.date) and backing > _COARSE)
         rating -= 1.5 * (mention.event.tense == "FUTURE" or " will " in clause.text)
         rating -= 0.8 * clause.subordinate + clause.event[0] / 120
         rating -= max(len(clause.text) - _COMFORTABLE, 0) / 100
@@ -72,7 +74,7 @@ def tellings(
         main_verbs = [it for it in verbs if not (it.clause.subordinate or is_speech(it))]
         flaws = _wording_flaws(clause, own) + 0.8 * (not verbs and AUXILIARIES.isdisjoint(own))
         if dates[mention].basis is not DateBasis.PERSON:
-            flaws += _aside(mention, main_verbs, dates) + _borrowed(mention, stretch)
+            flaws += _aside(mention, main_verbs, dates) + _BORROWED * (max(surest, 0) - backing)
         rated.append(Telling(mention, (main_verbs or [mention])[0], rating - flaws, flaws))
     return sorted(rated, key=lambda it: -it.rating)
 
@@ -116,13 +118,16 @@ def _aside(mention: SourceMention, main_verbs: Sequence[SourceMention], dates: D
     ours = stretch_of(dates[mention])
     others = (stretch_of(dates[it]) for it in main_verbs[:_MAIN_VERBS])
     if ours and not all(theirs and overlap(ours, theirs) for theirs in others):
-        return 0.8 if is_firm(mention.date) else 3.0
+        return 2.2 if is_firm(mention.date) else 3.0
     return 0.8 * (main_verbs[0].event.start < mention.event.start)
 
 
-def _borrowed(mention: SourceMention, stretch: Stretch | None) -> float:
-    """Count against a line that has the entry's date only through a merge, which may be false."""
-    given = stretch_of(mention.date)
-    if not stretch or (given and overlap(stretch, given)):
+def _backing(date: EventDate, entry: Stretch | None) -> float:
+    """Say from -1 to 1 how far a mention's own date bears out its entry's. Hours do not count."""
+    own = stretch_of(date)
+    if not (own and entry):
         return 0.0
-    return 1 + 3 * trust(mention.date)
+    if not overlap(own, entry):
+        return -trust(date)
+    coarser = own[1] - own[0] > max(entry[1] - entry[0], DAY)
+    return math.sqrt(trust(date)) * (_COARSE if coarser else 1.0)

@@ -31,7 +31,8 @@ _CARD = """\
 Scores whether two event mentions name the same event, for `timeloom chronology`. It reads only the
 text and the mentions, so it serves every model. `model.safetensors` holds two pair networks.
 `words.safetensors` holds {stems:,} stems with vectors reduced from the input embeddings of
-{backbone} (MIT licence).
+{backbone} (MIT licence). The head also reads a list of synonyms, which a language
+model wrote with errors on the dev topics in view.
 
 Trained on the {topics} training topics of `{corpus}` (ECB+: Cybulska and Vossen 2014, annotation
 CC BY 3.0). That is English web news, and the head has seen no other kind of text.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +24,7 @@ from timeloom.pages.state.memo import remember
 from timeloom.pages.widgets import messages
 
 _STYLE = Path(__file__).with_suffix(".css")
-_FAULTS_SHOWN, _DOUBTS_SHOWN = 20, 3
+_FAULTS_SHOWN = 20
 
 
 def show() -> None:
@@ -45,9 +45,12 @@ def show() -> None:
             _show_notes(desk, collection)
         if not collection:
             return
-        with notes:
-            for warning in chronology.warnings()[:_DOUBTS_SHOWN]:
-                messages.caption(warning)
+        if chronology.misdated:
+            with notes:
+                messages.caption(
+                    f"Check the date of {_some(chronology.misdated)}. Other sources tell the same "
+                    "events, but date them differently."
+                )
         select, left_out = show_filters(chronology)
         shown = Chronology(chronology.documents, ())
         with messages.plain_errors(notes):
@@ -87,11 +90,14 @@ def _show_notes(desk: Desk, collection: Collection | None) -> None:
         messages.warning(f"There are {more:,} more messages like these.")
     documents = collection.documents if collection else []
     if undated := [document.id for document in documents if not reference_date(document)]:
-        names = ", ".join(undated[:3]) + (f" and {len(undated) - 3:,} more" if undated[3:] else "")
         messages.caption(
-            f"No date for {names}, so a word such as “Tuesday” there cannot be placed. "
+            f"No date for {_some(undated)}, so a word such as “Tuesday” there cannot be placed. "
             f"Give one under “{counted(len(documents), 'document')}”."
         )
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
 
 
 def _decide(collection: Collection, action: Action) -> None:

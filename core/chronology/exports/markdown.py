@@ -16,6 +16,8 @@ _MARKUP = re.compile(
 def write_markdown(chronology: Chronology) -> str:
     shown = chronology.without_repeats()
     lines = ["# Chronology", "", f"{shown.description}."]
+    for warning in shown.warnings():
+        lines += ["", f"> {_literal(warning)}"]
     for when, entries in groupby(shown, lambda entry: entry.when):
         lines += ["", f"## {_literal(when)}", "", *map(_item, entries)]
     return "\n".join(lines) + "\n"

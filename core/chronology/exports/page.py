@@ -26,6 +26,7 @@ def write_page(chronology: Chronology) -> str:
     script = _asset("page.js")
     return Template(_asset("page.html")).substitute(
         summary=shown.description,
+        warnings="".join(f'<p role="note">{literal(it)}</p>' for it in shown.warnings()),
         entries="\n".join(_entry(entry, numbers) for entry in shown),
         documents="\n".join(
             _document(document, numbers[document.id], marks[document.id])

@@ -1,7 +1,10 @@
+import lxml.html
 import pytest
+from markdown_it import MarkdownIt
 
 from tests.core.chronology.marked_stories import dam_stories, entry_of, story
 from timeloom.core.chronology.build import MergedMentions, merge_documents
+from timeloom.core.chronology.dates import settle_date
 from timeloom.core.chronology.decisions import DecisionKind, EntryDecision
 from timeloom.core.chronology.sources import source_mentions
 
@@ -104,6 +107,54 @@ def test_a_source_with_a_wrong_date_is_named_and_stays_out_of_the_top(date, misd
     assert [it.partition(":")[0] for it in found.top(3).warnings()] == list(misdated)
     assert {entry.date[:4] for entry in found.top(7)} == {"2024"}
     assert {entry.date[:4] for entry in found.main(7)} == {"2024", date[:4]}
+
+
+def test_the_exports_for_reading_name_a_misdated_source_as_text():
+    reports = [flood_report(name, "2024-05-12") for name in "abc"]
+    found = merge_documents([*reports, flood_report("<b>*d*</b>", "2021-05-12")]).chronology()
+    markdown = lxml.html.fromstring(MarkdownIt().render(found.export("md")))
+    page = lxml.html.fromstring(found.export("html"))
+    assert found.warnings()[0].startswith("<b>*d*</b>: Check its date")
+    assert markdown.xpath("//blockquote/p/text()") == found.warnings()
+    assert page.xpath("//*[@role='note']/text()") == found.warnings()
+
+
+def test_the_date_of_a_doubted_source_yields_and_is_kept():
+    texts = {"a": "The dam [burst|2021-05-12].", "b": "The dam [burst|~2024-05-12]."}
+    mentions = [source_mentions(story(*it))[0] for it in texts.items()]
+    assert settle_date(mentions)[0].value == "2021-05-12"
+    taken, others = settle_date(mentions, {"a"})
+    assert (taken.value, [it.date for it in others]) == ("2024-05-12", ["2021-05-12"])
+    assert settle_date(mentions[:1], {"a"})[0].value == "2021-05-12"
+
+
+def test_a_year_does_not_vouch_for_a_day():
+    entries = ranked(
+        "Ivo Kell of Karsk [shot|2005] the mayor of Brenna in 2005. "
+        "A gunman [shot|2005-06-20] at a car on 20 June.",
+        (0, 1),
+    )
+    assert (entries[0].date, entries[0].summary[:8]) == ("2005-06-20", "A gunman")
+
+
+def test_a_death_in_other_words_gives_way_to_news():
+    entries = ranked(
+        "The actress Lena Voss [died|2020-06-01] at her home in Karsk. "
+        "Friends say Voss [passed|2020-06-01] away in Karsk. "
+        "The theatre [closed|2020-06-01] its doors."
+    )
+    assert [it.told_by.event.text for it in entries] == ["died", "closed", "passed"]
+
+
+def test_copies_of_one_sentence_count_for_less_than_separate_reports():
+    wordings = "A storm [closed|2020] the port", "Harbours [closed|2020]", "It [closed|2020] early"
+
+    def importance(texts):
+        stories = tuple(story(str(number), text) for number, text in enumerate(texts))
+        mentions = tuple(source_mentions(it)[0] for it in stories)
+        return MergedMentions(stories, (mentions,)).chronology().entries[0].importance
+
+    assert importance(wordings[:1]) < importance(wordings[:1] * 3) < importance(wordings)
 
 
 def test_two_reports_do_not_outvote_each_other():
