@@ -29,6 +29,7 @@ DOCUMENT_DATE = "document date"
 
 # A leap year, so that every real day of the year exists in it.
 _SOME_DAY = Period(Grain.DAY, datetime(2000, 1, 1))
+_CLAUSE_END = re.compile(r"[,.;:]|\n\n|\b(?:and|but)\b")
 _DIED = re.compile(r"(?:\b[Ss]?[Hh]e|, who) died\b[^,.;]*$")
 
 
@@ -57,6 +58,7 @@ class ReferenceTracker:
         self._previous: Place | None = None
         self._was_weekday = self._is_stay = False
         self._quarter: Period | None = None
+        self._linked_day: tuple[int, Period] | None = None  # with the offset of its clause
 
     @property
     def own_date(self) -> OwnDate | None:
@@ -86,7 +88,9 @@ class ReferenceTracker:
             return self._lapses.after_event(phrase, link, self._days)
         if phrase.names_year:
             return with_year(setting, self._story, time, phrase)
-        if not phrase.names_date and (main := self._days.named_by(time, phrase)):
+        if not phrase.names_date and (
+            main := self._day_of_link(time, phrase) or self._days.named_by(time, phrase)
+        ):
             return count_from(main, Phrase(clock=phrase.clock, part=phrase.part, days_from_today=0))
         if self._quarter and (found := self._in_accounts(phrase, self._quarter)):
             return found
@@ -117,6 +121,8 @@ class ReferenceTracker:
             back = replace(back, direction=Direction.EARLIER if later else Direction.LATER)
         offset = count_from(origin, usage.lapse) if origin else None
         other = place(back, Viewpoint(known)) if isinstance(known, Period) else None
+        if usage.dates_other is Other.LINKED_EVENT and other:
+            self._linked_day = usage.link.end, other
         return offset if isinstance(offset, Offset) else None, other
 
     def operation_day(self, time: Mention) -> Period | None:
@@ -130,6 +136,8 @@ class ReferenceTracker:
         if time.id in self._range_ends and self._is_stay:
             self._anchors.end_stay(found)
             self._is_stay = False
+            return
+        if self._day_of_link(time, phrase):
             return
         self._is_stay = labelled_anchor(setting.text, time.start) == "admission"
         self._anchors.date(time, found, phrase.count)
@@ -171,6 +179,14 @@ class ReferenceTracker:
         if undated := self._anchors.pass_to(time):
             self._lapses.tell_undated(undated)
             self._days.last = None
+
+    def _day_of_link(self, time: Mention, phrase: Phrase) -> Period | None:
+        """Give Tuesday for the hour in "on Thursday, two days after it fell at noon"."""
+        bare = phrase.names_time and not (phrase.names_date or phrase.pointer or phrase.direction)
+        if not (self._linked_day and bare):
+            return None
+        start, day = self._linked_day
+        return None if _CLAUSE_END.search(self._setting.text, start, time.start) else day
 
     def _forget(self) -> None:
         """Each message of a thread tells its own story."""

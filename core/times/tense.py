@@ -68,8 +68,9 @@ _CUE = re.compile(
     r"|(?:I|[Ww]e)(?:'m|'re|\s+am|\s+are)\s+\w+ing|let's|arrives|closes|comes|ends|goes|lapses"
     r"|leaves"
     r"|meets|moves|renews|arrive|departs|departing|falls(?=\s+(?:on|due))|defends"
-    r"|(?:Could|Can|Shall)\s+(?:we|you|I)|booked(?=\s+\d)|returns|sees|go\s+on\s+sale|(?:agreed|promised|vowed|invited|asked|ordered"
-    r"|threatened|[Dd]ecided|promises)\s+"
+    r"|(?:Could|Can|Shall)\s+(?:we|you|I)|booked(?=\s+\d)|returns|sees|go\s+on\s+sale"
+    r"|(?:agreed(?!\s+(?:\w+\s+)?to\s+(?:an?|the|its|his|her|their|terms)\b)"
+    r"|promised|vowed|invited|asked|ordered|threatened|[Dd]ecided|promises)\s+"
     r"(?:\w+\s+)?to)"
     rf"|(?P<PAST>{_IRREGULAR}|[Ff]urther\s+to|[a-z]{{2,}}(?<!e)ed))\b",
     re.ASCII,

@@ -158,3 +158,17 @@ def test_a_dose_and_a_price_offer_no_date():
 )
 def test_terse_wording_in_notes_and_reports(text, words, expected):
     assert dates(text, "2024-03-13")[words] == expected
+
+
+@pytest.mark.parametrize(
+    ("rest", "words", "expected"),
+    [
+        (" at 8:15 a.m.", "8:15 a.m.", "2023-03-14T08:15"),
+        (" at noon.", "noon", "2023-03-14T12:00"),
+        (", and left at 4 p.m.", "4 p.m.", "2023-03-16T16:00"),
+        (" at 8:15 a.m. They left at 4 p.m.", "4 p.m.", "2023-03-16T16:00"),
+    ],
+)
+def test_an_hour_of_the_event_counted_from_is_on_its_day(rest, words, expected):
+    text = "Divers {found} the bus on Thursday, two days after the bridge {fell}" + rest
+    assert dates(text, "2023-03-17")[words] == expected

@@ -96,3 +96,14 @@ def test_a_note_stays_near_its_date(text, expected):
 def test_a_count_of_weeks_keeps_its_day(text, week, day):
     time = last_time(text)
     assert (time.value, time.extra.get("day")) == (week, day)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Kell agreed to a new deal with the club on Saturday.", "2022-09-10"),
+        ("Kell agreed to meet the club on Saturday.", "2022-09-17"),
+    ],
+)
+def test_what_was_agreed_to_is_to_come_only_if_it_is_a_verb(text, expected):
+    assert last_time(text).value == expected
