@@ -23,6 +23,7 @@ _DATE = (
     r"|\d\d?/\d\d?(?:/\d{2,4})?|\d\d?\.\d\d?\.\d{4}|\d{4}(?:s|-\d{2,4})?|\d\d?(?:\.\d\d)? ?[ap]m"
     r"|(?:Day|POD|HD|Week) ?#?\d{1,3}"
 )
+_WHOLE_DATE = re.compile(rf"(?:{_DATE})(?<= \d{{4}})")
 _LOG_ENTRY = re.compile(
     rf"\[?(?:\d{{4}}(?:-\d\d-\d\d| +[A-Z])|\d\d?:\d\d\b|(?:{_DATE})(?: *[:\]] | +(?:--?|\u2014) "
     rf"|\u2014"
@@ -145,6 +146,8 @@ def _breaks(
     continued = wrapped if kind is BlockKind.PARAGRAPH else dangling
     if _kind_of(line) is not BlockKind.PARAGRAPH and not continued:
         return True
+    if alone and not dangling and _ends_headline(previous, line, following):
+        return True
     if wrapped:
         return False
     if _LABEL.fullmatch(line) and not following[:1].islower():
@@ -159,6 +162,14 @@ def _breaks(
         and _is_title(line)
         and (not following or following[0].isupper() or _BULLET.match(following))
     )
+
+
+def _ends_headline(previous: str, line: str, following: str) -> bool:
+    """Whether a date, or a line far too long to be wrapped with it, follows a long headline."""
+    if not previous[-1].isalnum() or line[0].islower():
+        return False
+    dated = _WHOLE_DATE.fullmatch(line) and not following[:1].islower()
+    return bool(dated) or (line[0].isupper() and len(line) > max(len(previous), 80) + 40)
 
 
 def _is_short(line: str, width: int) -> bool:

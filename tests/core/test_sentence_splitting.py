@@ -77,3 +77,22 @@ def test_candidates_cover_the_dense_training_pairs(corpora):
     assert len(gold) == 4032
     assert gold <= found
     assert len(found - gold) < 50
+
+
+HEADLINE = (
+    "Harbour board votes to close the old cannery on the north quay after a second fire there"
+)
+LEAD = "The board of Port Ellery " + "met and argued and " * 8 + "voted on Monday."
+
+
+@pytest.mark.parametrize(
+    "lines", [(HEADLINE, LEAD), (HEADLINE, "Tuesday, April 11, 2023", "The board met.")]
+)
+def test_a_long_headline_is_no_wrapped_line(lines):
+    text = "\n".join(lines)
+    assert tuple(text[start:end] for start, end in split_sentences(text)) == lines
+
+
+def test_a_date_on_a_line_of_its_own_may_be_wrapped():
+    text = f"{HEADLINE}\nTuesday, April 11, 2023\nand to sell the land."
+    assert len(split_sentences(text)) == 1
