@@ -24,6 +24,7 @@ _DATELINE = re.compile(
 )
 _NAME = re.compile(r" *(?:`[^`\n]|https?://|www\.)")
 _CLOSES = re.compile(r'[^"]*[,.?!]"(?!\w)')
+_QUOTED = re.compile(r'(?<![^\s(:])"(?=\w)(?:(?!\n\n)[^"]){1,2000}[,.?!]"(?!\w)')
 _DEBRIS = re.compile(r"^(?:[| \u2014]|[-.,;:]+ )+")
 FINITE = ("PAST", "PRESENT", "FUTURE")
 AUXILIARIES = word_set("am is are was were has had have did does will would could can must should")
@@ -81,8 +82,10 @@ def event_clauses(document: Document) -> dict[str, Clause]:
         else:
             line = " ".join(event.text.split())
             found[event.id] = Clause(line, (0, len(line)), number)
+    quotations = [match.span() for match in _QUOTED.finditer(text)]
     for number, events in grouped.items():
         start, end = sentences[number]
+        opening, closing = quotations[sentence_index(quotations, start)] if quotations else (0, 0)
         dateline = _DATELINE.match(text, start, min(span[0] for _, span in events))
         finite = {span[0] for event, span in events if event.tense in FINITE}
         words = list(_words(text, dateline.end() if dateline else start, end, finite, dates))
@@ -92,7 +95,9 @@ def event_clauses(document: Document) -> dict[str, Clause]:
         for event, span in events:
             held = _holding(words, clauses, span)
             kept = _without_tails(held if hedged else _first_deed(held, span), span, text)
-            quoted = any(word.nested for word in kept if word.start <= span[0] < word.end)
+            quoted = opening < start <= span[0] < closing or any(
+                word.nested for word in kept if word.start <= span[0] < word.end
+            )
             whole = (kept[0].start, kept[-1].end) if kept else span
             line, own = _on_one_line(cleaned.text, names, whole, span)
             found[event.id] = Clause(
@@ -188,7 +193,9 @@ def _is_subordinate(words: Sequence[_Word], event: Span) -> bool:
     if not before or before[-1].text == ",":
         return False
     openers = (_RELATIVES - {"that"}) | _SUBORDINATORS
-    return any(word.text.lower() in openers for word in _segments(before)[-1])
+    quoted = before[-1].nested
+    commas = (at for at, word in enumerate(before) if word.text == "," and word.nested <= quoted)
+    return any(word.text.lower() in openers for word in before[max(commas, default=0) :])
 
 
 def _stands_alone(words: Sequence[_Word]) -> bool:

@@ -91,7 +91,8 @@ def prominence(mention: SourceMention, lead: float = 1.0) -> float:
     """Favour a plain past fact, outside quotation marks. ``lead`` weighs an early place."""
     event, clause = mention.event, mention.clause
     weight = -1.5 if is_speech(mention) else _TYPE_WEIGHTS.get(event.type, 0.0)
-    weight += 0.5 * (event.main is not False) + 0.4 * (event.tense == "PAST")
+    done = event.tense == "PAST" or (event.tense, event.aspect) == ("PRESENT", "PERFECTIVE")
+    weight += 0.5 * (event.main is not False) + 0.4 * done
     weight -= 1.2 * (event.status is not Assertion.ASSERTED) + 0.5 * (event.tense == "INFINITIVE")
     weight -= 0.9 * clause.quoted + 1.5 * (1 - (event.confidence or 1.0))
     return weight + lead * 0.5**clause.sentence

@@ -17,6 +17,7 @@ from timeloom.core.chronology.importance import is_speech, prominence, topicalit
 from timeloom.core.chronology.sources import SourceMention
 from timeloom.core.chronology.words import WORD, word_set
 from timeloom.core.dating.event_date import DateBasis, EventDate
+from timeloom.core.text.characters import plain
 
 Lines = Mapping[tuple[str, str], Sequence[SourceMention]]  # the mentions in each clause
 Dates = Mapping[SourceMention, EventDate]  # the date of each mention's entry
@@ -72,6 +73,7 @@ def tellings(
         rating -= max(len(clause.text) - _COMFORTABLE, 0) / 100
         verbs = [it for it in lines[line_of(mention)] if it.event.tense in FINITE]
         main_verbs = [it for it in verbs if not (it.clause.subordinate or is_speech(it))]
+        rating -= _buried(mention, main_verbs)
         flaws = _wording_flaws(clause, own) + 0.8 * (not verbs and AUXILIARIES.isdisjoint(own))
         if dates[mention].basis is not DateBasis.PERSON:
             flaws += _aside(mention, main_verbs, dates) + _BORROWED * (max(surest, 0) - backing)
@@ -105,21 +107,27 @@ def _wording_flaws(clause: Clause, words: Sequence[str]) -> float:
         + 0.7 * max(5 - len(words), 0)
         + 1.2 * (clause.quoted or not _FIRST_PERSON.isdisjoint(words[:1]))
         + 1.0 * clause.text.endswith(("?", "...", "\u2026"))
+        + 1.0 * (plain(clause.text).count('"') % 2)
         + 5.0 * bool(_FURNITURE.search(clause.text))
     )
 
 
+def _buried(mention: SourceMention, main_verbs: Sequence[SourceMention]) -> float:
+    """Prefer a line that opens with the event. One that does not is still sound."""
+    if main_verbs:
+        return 0.8 * (main_verbs[0].event.start < mention.event.start)
+    return 1.5 * (mention.event.tense not in FINITE and mention.clause.event[0] > _SUBJECT)
+
+
 def _aside(mention: SourceMention, main_verbs: Sequence[SourceMention], dates: Dates) -> float:
     """Count against a line that is about another event, which would seem to have this date."""
-    if not main_verbs:
-        return 1.5 * (mention.event.tense not in FINITE and mention.clause.event[0] > _SUBJECT)
-    if mention is main_verbs[0]:
+    if not main_verbs or mention is main_verbs[0]:
         return 0.0
     ours = stretch_of(dates[mention])
     others = (stretch_of(dates[it]) for it in main_verbs[:_MAIN_VERBS])
     if ours and not all(theirs and overlap(ours, theirs) for theirs in others):
         return 2.2 if is_firm(mention.date) else 3.0
-    return 0.8 * (main_verbs[0].event.start < mention.event.start)
+    return 0.0
 
 
 def _backing(date: EventDate, entry: Stretch | None) -> float:

@@ -83,3 +83,15 @@ def test_a_line_stops_before_a_deed_with_a_date_of_its_own(marked, wanted):
     times = (Mention(f"t{it[0]}", Kind.TIME, *it.span(), it[0], "DATE") for it in years)
     dated = replace(document, mentions=(*document.events, *times))
     assert event_clauses(dated)["e1"].text == wanted
+
+
+def test_the_middle_of_a_long_quotation_is_quoted():
+    words = "It was dark and cold, and nobody knew the way. " * 3
+    marked = f'Ana [said], "{words}The roof [fell]. {words}We ran." Police [came].'
+    clauses = event_clauses(story("a", marked)).values()
+    assert [it.quoted for it in clauses] == [False, True, False]
+
+
+def test_a_comma_ends_a_subordinate_clause_in_a_quotation_too():
+    marked = '"While two [fled], the crew [caught] the rest," Ana says.'
+    assert [it.subordinate for it in event_clauses(story("a", marked)).values()] == [True, False]
