@@ -19,6 +19,7 @@ from timeloom.core.times.calendar import value_seconds
 
 FORMAT = "timeloom-chronology/1"
 _BASES = {"person": "date set by a person", "stated": "date stated", "inferred": "date inferred"}
+_DOUBTFUL = 0.6
 _STATUSES = {"negated": "is negated", "hypothetical": "is hypothetical"}
 
 
@@ -62,6 +63,14 @@ class ChronologyEntry:
         return round(confidence, 3) if self.date and confidence is not None else None
 
     @property
+    def doubtful(self) -> bool:
+        """Whether the model is unsure of every mention that it puts on the entry's date."""
+        day = (self.date or "").partition("T")[0]
+        alike = (it.date for it in self.mentions if (it.date.value or "").partition("T")[0] == day)
+        chances = [date.confidence for date in (self.dating, *alike)]
+        return bool(day) and all(it is not None and it < _DOUBTFUL for it in chances)
+
+    @property
     def status(self) -> str:
         return self.told_by.event.status.value
 
@@ -89,7 +98,8 @@ class ChronologyEntry:
 
     def notes(self) -> list[str]:
         """Say what a reader must know: what the date rests on, and what is in doubt."""
-        notes = [_BASES[self.date_basis]] if self.date_basis else []
+        basis = _BASES.get(self.date_basis or "")
+        notes = [basis + ", but doubtful" * self.doubtful] if basis else []
         if self.status in _STATUSES:
             notes.append(f"\u201c{self.told_by.event.text}\u201d {_STATUSES[self.status]}")
         return [*notes, f"sources disagree: {self.disagreement()}"] if self.other_dates else notes

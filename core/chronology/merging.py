@@ -28,7 +28,7 @@ _NEAR_PENALTY, _FAR_PENALTY = 2.0, 6.0
 # Two stated dates cost less, since the entry shows both. A guess would be overruled unseen.
 _DISPUTE_PENALTY = 0.5
 # The log-odds that two clusters need to spare if a day or more lies between their dates. Time
-# zones make dates just miss each other, and that needs none.
+# zones make dates just miss each other, and that needs none. Nor do two stated dates.
 _RIVAL_DATES = 0.75
 _RIVAL_SOURCES = 4.0  # more, if each date has several sources, which seldom slip together
 _APART = 0.25  # two clusters are two events if single texts date this share of their pairs apart
@@ -143,7 +143,7 @@ class _Facts:
                 return False
         if firm.any() and (gaps[firm] > SLIP).all():
             return False
-        needed = _RIVAL_DATES * weights.max() * np.average(gaps >= DAY, weights=weights)
+        needed = _RIVAL_DATES * weights.max() * np.average((gaps >= DAY) & ~firm, weights=weights)
         if self._witnesses(first, gaps >= 0) > 1 and self._witnesses(second, gaps.T >= 0) > 1:
             needed += _RIVAL_SOURCES * np.average(gaps >= 0, weights=weights)
         return bool(margin >= needed)

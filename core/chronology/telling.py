@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from timeloom.core.chronology.clauses import AUXILIARIES, FINITE, PRONOUNS, Clause
-from timeloom.core.chronology.dates import DAY, Stretch, is_firm, overlap, stretch_of, trust
+from timeloom.core.chronology.dates import DAY, is_firm, overlap, stretch_of, trust
 from timeloom.core.chronology.importance import is_speech, prominence, topicality
 from timeloom.core.chronology.sources import SourceMention
 from timeloom.core.chronology.words import WORD, word_set
@@ -26,7 +26,7 @@ _MAIN_VERBS = 3
 _TYPICAL = 2.5
 # A line that has its date only through a merge, which may be false, loses this much.
 _BORROWED = 3.5
-_COARSE = 0.2  # how far "in 2005" backs a day of 2005
+_COARSE = 0.2  # how far "in 2005" backs a day of 2005, or the years from 2001 to 2005
 _EMPTY = AUXILIARIES | word_set("been also said says that this with from after when they their")
 _LEANING = PRONOUNS | word_set("both that those then but and so there")
 _FIRST_PERSON = word_set("we i our my")
@@ -36,6 +36,7 @@ _FURNITURE = re.compile(
     r"(?:published|posted|updated|modified))(?!.*\b[a-z]{4})"
     r"|(?i:^(?:map of|photo\b|image:|read more|anyone with (?:any )?information)"
     r"|^on .* wrote$|click here|all rights reserved|contributed to this (?:report|story|article))"
+    r"|\bposted in [A-Z][\w -]{2,40} on \w+day\b"
 )
 
 
@@ -60,8 +61,7 @@ def tellings(
     mentions: Sequence[SourceMention], dates: Dates, lines: Lines, names: Mapping[str, float]
 ) -> list[Telling]:
     """Rate each mention as a summary, the best first: whole, typical, and true to the date."""
-    stretch = stretch_of(dates[mentions[0]])
-    backings = [_backing(mention.date, stretch) for mention in mentions]
+    backings = [_backing(mention.date, dates[mention]) for mention in mentions]
     surest, rated = max(backings), []
     for mention, typical, backing in zip(mentions, _typicality(mentions), backings, strict=True):
         clause, own = mention.clause, WORD.findall(mention.clause.text.lower())
@@ -130,12 +130,13 @@ def _aside(mention: SourceMention, main_verbs: Sequence[SourceMention], dates: D
     return 0.0
 
 
-def _backing(date: EventDate, entry: Stretch | None) -> float:
+def _backing(date: EventDate, taken: EventDate) -> float:
     """Say from -1 to 1 how far a mention's own date bears out its entry's. Hours do not count."""
-    own = stretch_of(date)
+    own, entry = stretch_of(date), stretch_of(taken)
     if not (own and entry):
         return 0.0
     if not overlap(own, entry):
         return -trust(date)
     coarser = own[1] - own[0] > max(entry[1] - entry[0], DAY)
-    return math.sqrt(trust(date)) * (_COARSE if coarser else 1.0)
+    partial = coarser or (taken.end and own != entry)
+    return math.sqrt(trust(date)) * (_COARSE if partial else 1.0)

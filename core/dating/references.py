@@ -15,7 +15,7 @@ from timeloom.core.dating.candidates import offers
 from timeloom.core.document import DCT, Document, Mention
 from timeloom.core.scores import DateScores
 from timeloom.core.text.sentences import plain
-from timeloom.core.times.calendar import Grain, Period, dated_period
+from timeloom.core.times.calendar import Grain, Period, dated_period, value_seconds
 from timeloom.core.times.context import usages
 from timeloom.core.times.dates import Viewpoint, place
 from timeloom.core.times.glosses import glosses
@@ -102,11 +102,23 @@ def _overruled(document: Document, asked: Mapping[str, DateScores]) -> dict[str,
         for reference, chance in zip(scores.times, scores.probabilities, strict=True):
             support[references.reading(time, reference)] += chance
         value = max(support, key=support.__getitem__, default=None)
-        if value and value != time.value and support[value] > MIN_OVERRULING:
+        sure = value and value != time.value and support[value] > MIN_OVERRULING
+        if sure and not _goes_back(document, time, value):
             extra = {k: v for k, v in time.extra.items() if k not in ("relative", "day")}
             corrected[time.id] = replace(time, value=value, extra=extra)
             references.values[time.id] = value
     return corrected
+
+
+def _goes_back(document: Document, time: Mention, value: str | None) -> bool:
+    """Whether "a week later" would fall before the year or month that it follows.
+
+    The head can only pick a reference that gives a date, and "in 1913" gives none.
+    """
+    counted = time.extra.get("relative") or {}
+    origin = document.by_id.get(counted.get("anchor", "").removeprefix("time:"))
+    after, found = value_seconds(origin and origin.value), value_seconds(value)
+    return bool(after and found and counted["days"] >= 0 and found[1] <= after[0])
 
 
 def _depends(time: Mention, phrase: Phrase) -> bool:

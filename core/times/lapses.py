@@ -19,9 +19,11 @@ from timeloom.core.times.phrase import Amount, Count, Direction, Phrase
 from timeloom.core.times.roles import Role
 from timeloom.core.times.setting import Setting
 from timeloom.core.times.story import days_between
-from timeloom.core.times.tense import Tense, sentence_around
+from timeloom.core.times.tense import Tense, sentence_around, tense_at
 
 _PLAIN_DAY = re.compile(r"[Dd]ay \w+")
+_IN = re.compile(r"\b[Ii]n (?:early |late )?$")
+_DONE = Tense.PAST, Tense.PROBABLY_PAST
 _SAME_SCENE = 400  # characters
 _RECALLED = re.compile(r"\b(?:presented|came|was|(?<!has )had|p/w)\b")
 
@@ -34,6 +36,7 @@ class _Told(NamedTuple):
     end: int
     start: int = 0
     aside: bool = False
+    narrated: bool = False  # whether the story tells what happened in it
 
 
 class Lapses:
@@ -60,7 +63,9 @@ class Lapses:
         if labelled_anchor(text, time.start) == "discharge" and self._recent:
             aside, end = self._recent, position.sentence_end
         end = end if aside else len(text)
-        self._recent.append(_Told(found, time.id, end, time.start, bool(aside)))
+        within = not aside and _IN.search(text, max(time.start - 12, 0), time.start)
+        narrated = bool(within) and tense_at(text, time, ()) in _DONE
+        self._recent.append(_Told(found, time.id, end, time.start, bool(aside), narrated))
 
     def from_story(self, time: Mention, phrase: Phrase, days: Days) -> Place | None:
         """Place "the next day" or "two years later"."""
@@ -78,7 +83,7 @@ class Lapses:
             return next((each for each in places if not setting.is_to_come(each)), places[0])
         day = days.at(time) if places and not isinstance(places[0], Period) else None
         # A year named in passing, or one of past history, does not take "that night".
-        in_passing = day and time.start < days.block_end and not _has_left(told[0].place, day)
+        in_passing = day and time.start < days.block_end and not self._has_left(told[0], day)
         if day and (in_passing or _is_before(told[0].place, day)):
             return count_from(day, phrase) or places[0]
         if places:
@@ -91,6 +96,13 @@ class Lapses:
             event = setting.events[earlier - 1].id
             return count_from(Offset(f"event:{event}", mention=event), phrase)
         return count_from(Offset("start of the story"), phrase)
+
+    def _has_left(self, told: _Told, day: Place) -> bool:
+        """Tell whether a story has moved on from a day: to a later month, or a year's event."""
+        later = told.place
+        if not (isinstance(later, Period) and isinstance(day, Period)):
+            return False
+        return days_between(day, later) > 0 and (later.grain < Grain.YEAR or told.narrated)
 
     def numbered(
         self, time: Mention, phrase: Phrase, count: Count, link: AnchorLink | None
@@ -178,13 +190,6 @@ def _counted(told: _Told, phrase: Phrase) -> Place | None:
         length = (told.place.end - told.place.start) / timedelta(days=1)
         return count_from(Offset(f"time:{told.mention}", span=max(length, 1)), phrase)
     return found
-
-
-def _has_left(told: Place, day: Place) -> bool:
-    """Tell whether a story has moved on from a day to a later month or season."""
-    if not (isinstance(told, Period) and isinstance(day, Period)):
-        return False
-    return told.grain < Grain.YEAR and days_between(day, told) > 0
 
 
 def _is_before(first: Place, second: Place) -> bool:

@@ -46,7 +46,8 @@ class EntryList {
     if (this.data.mode !== "read") about.append(element("small", "", sources));
     if (entry.status !== "asserted") about.append(element("small", "doubt", `“${own}” is ${entry.status}`));
     if (entry.disagreement) about.append(element("small", "doubt", `Sources disagree: ${entry.disagreement}`));
-    const when = element("div", `when ${entry.basis ?? "undated"}`, entry.when, element("small", "", BASES[entry.basis] ?? ""));
+    const basis = (BASES[entry.basis] ?? "") + (entry.doubtful ? ", but doubtful" : "");
+    const when = element("div", `when ${entry.basis ?? "undated"}`, entry.when, element("small", "", basis));
     const summary = element("summary", "", when, about);
     summary.onclick = (event) => {
       event.preventDefault();

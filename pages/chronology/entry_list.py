@@ -119,6 +119,7 @@ def _row(entry: ChronologyEntry) -> dict[str, Any]:
         "when": entry.when,
         "value": "..".join(filter(None, (entry.date, entry.date_end))),
         "basis": entry.date_basis,
+        "doubtful": entry.doubtful,
         "summary": entry.summary_parts(),
         "status": entry.status,
         "disagreement": entry.disagreement(),

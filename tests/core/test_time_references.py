@@ -35,6 +35,12 @@ def test_a_doubtful_head_leaves_the_grammars_reading():
     assert values(resolve_in_scene(unread(CRASH), scores, False)) == values(story(CRASH))
 
 
+def test_a_later_time_is_not_taken_back_before_the_year_that_it_follows():
+    marked = "He [signed] on {21 May 1911}. He [resigned] in {1913}. He [died] {two days later}."
+    resolved = resolve_in_scene(unread(marked), [DateScores("t3", ("t1",), (0.95,))], False)
+    assert values(resolved) == ["1911-05-21", "1913", None]
+
+
 def test_a_given_value_is_never_overruled():
     given = story(CRASH)
     assert resolve_in_scene(given, [DateScores("t3", ("t1",), (1.0,))], False).times == given.times

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import lxml.html
 import pytest
 from markdown_it import MarkdownIt
@@ -7,6 +9,7 @@ from timeloom.core.chronology.build import MergedMentions, merge_documents
 from timeloom.core.chronology.dates import settle_date
 from timeloom.core.chronology.decisions import DecisionKind, EntryDecision
 from timeloom.core.chronology.sources import source_mentions
+from timeloom.core.dating.event_date import DateBasis, EventDate
 
 
 def ranked(marked, *same):
@@ -42,6 +45,7 @@ def test_a_line_about_an_event_of_another_date_is_not_the_summary():
     [
         ("First [Published|2013-06-13]: June 13, 2013 4:59 PM EDT.", 1),
         ("13 June 2013 Last [updated|2013-06-13] at 13:42 GMT.", 1),
+        ("Kell and Sons [posted|2013-06-13] in Road Safety on Thursday, June 13, 2013.", 1),
         ("[Published|1859] in 1859, the book sold out within a day.", 0),
     ],
 )
@@ -135,6 +139,30 @@ def test_a_year_does_not_vouch_for_a_day():
         (0, 1),
     )
     assert (entries[0].date, entries[0].summary[:8]) == ("2005-06-20", "A gunman")
+
+
+def test_a_year_does_not_vouch_for_a_range():
+    entries = ranked(
+        "Ivo Kell of Karsk [served|1998] the poor of Brenna in 1998. "
+        "A deputy [served|1995..1998] on the board from 1995 to 1998.",
+        (0, 1),
+    )
+    assert (entries[0].date_end, entries[0].summary[:8]) == ("1998", "A deputy")
+
+
+def test_a_date_is_doubtful_unless_some_mention_is_sure_of_it():
+    (entry,) = ranked(
+        "The dam [burst|~2024-05-12]. It [burst|2024]. It [burst|2024-05-12].", (0, 1, 2)
+    )
+    guess, year, sure = entry.mentions
+    guess = replace(guess, date=replace(guess.date, confidence=0.4))
+
+    def notes(date, *mentions):
+        return replace(entry, dating=date, mentions=mentions).notes()
+
+    assert notes(guess.date, guess, year) == ["date inferred, but doubtful"]
+    assert notes(guess.date, guess, sure) == ["date inferred"]
+    assert notes(EventDate("2024-05-12", None, DateBasis.PERSON), guess) == ["date set by a person"]
 
 
 def test_a_death_in_other_words_gives_way_to_news():

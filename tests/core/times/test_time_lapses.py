@@ -172,3 +172,16 @@ def test_terse_wording_in_notes_and_reports(text, words, expected):
 def test_an_hour_of_the_event_counted_from_is_on_its_day(rest, words, expected):
     text = "Divers {found} the bus on Thursday, two days after the bridge {fell}" + rest
     assert dates(text, "2023-03-17")[words] == expected
+
+
+@pytest.mark.parametrize(
+    ("between", "expected"),
+    [
+        ("He was forced to resign in 1913.", None),
+        ("He said that it would lapse in 1913.", "1911-05-23"),
+        ("It bound him until 1913.", "1911-05-23"),
+    ],
+)
+def test_days_do_not_count_from_a_day_that_the_story_has_left_by_years(between, expected):
+    text = f"Kell signed the treaty on 21 May 1911. {between} Two days later he {{left}}."
+    assert dates(text)["Two days later"] == expected
