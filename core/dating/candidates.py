@@ -10,6 +10,7 @@ from timeloom.core.times.calendar import value_seconds
 
 _CALENDAR = re.compile(r"(?:BC)?\d{4}(?:-\d\d(?:-\d\d(?:T\d\d(?::\d\d)?)?)?)?", re.ASCII)
 _BEGINNINGS, _ENDINGS = ("born", "birth"), ("died", "dies", "death")
+_SHORT = 0.1
 _WHEN = re.compile(r",?\s+(?:when|whereupon|at which point)\b")
 
 
@@ -43,7 +44,9 @@ def offers(document: Document) -> dict[str, Offer]:
 
 
 def offer_to(document: Document, event: Mention, offer: Offer) -> Offer:
-    """Narrow a range to the end that an event marks: a birth, a death, or "to 1983, when X"."""
+    """Fit an offer to an event. A birth, a death or "to 1983, when X" takes one end of a range."""
+    if offer.value is None:
+        return offer._replace(value=_still_within(document, document.by_id[offer.source]))
     if offer.end_source is None:
         return offer
     word, end = event.text.lower(), document.by_id[offer.end_source].end
@@ -52,6 +55,22 @@ def offer_to(document: Document, event: Mention, offer: Offer) -> Offer:
     if word in _ENDINGS or (0 < event.start - end < 200 and _WHEN.match(document.text, end)):
         return Offer(offer.end_source, offer.end)
     return offer
+
+
+def counted_from(document: Document, time: Mention) -> tuple[str, float, float] | None:
+    """The year or month from which a time counts, the days counted, and its length in days."""
+    match time.extra.get("relative"):
+        case {"anchor": str(anchor), "days": int(days) | float(days), "span": int(n) | float(n)}:
+            origin = document.by_id.get(anchor.removeprefix("time:"))
+            if origin and origin.value and value_seconds(origin.value):
+                return origin.value, days, n
+    return None
+
+
+def _still_within(document: Document, time: Mention) -> str | None:
+    """Give 1913 for "a week later" after "in 1913", as so short a count seldom leaves it."""
+    value, days, span = counted_from(document, time) or (None, 0, 0)
+    return value if abs(days) <= span * _SHORT else None
 
 
 def _value(time: Mention) -> str | None:

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from timeloom.core.dating.candidates import offers
+from timeloom.core.dating.candidates import counted_from, offers
 from timeloom.core.document import DCT, Document, Mention
 from timeloom.core.scores import DateScores
 from timeloom.core.text.sentences import plain
@@ -115,10 +115,9 @@ def _goes_back(document: Document, time: Mention, value: str | None) -> bool:
 
     The head can only pick a reference that gives a date, and "in 1913" gives none.
     """
-    counted = time.extra.get("relative") or {}
-    origin = document.by_id.get(counted.get("anchor", "").removeprefix("time:"))
-    after, found = value_seconds(origin and origin.value), value_seconds(value)
-    return bool(after and found and counted["days"] >= 0 and found[1] <= after[0])
+    origin, days, _ = counted_from(document, time) or (None, 0, 0)
+    after, found = value_seconds(origin), value_seconds(value)
+    return bool(after and found and days >= 0 and found[1] <= after[0])
 
 
 def _depends(time: Mention, phrase: Phrase) -> bool:

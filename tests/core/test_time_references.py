@@ -41,6 +41,13 @@ def test_a_later_time_is_not_taken_back_before_the_year_that_it_follows():
     assert values(resolved) == ["1911-05-21", "1913", None]
 
 
+@pytest.mark.parametrize(("lapse", "date"), [("two days later", "1913"), ("90 days later", None)])
+def test_a_short_count_from_a_year_stays_in_it(lapse, date):
+    document = unread(f"He [resigned] in {{1913}}. He [died] {{{lapse}}}.")
+    scores = Scores(document, dates=(DateScores("died", ("t2",), (0.9,)),))
+    assert date_of(resolve(scores, Settings()).by_id["died"]).value == date
+
+
 def test_a_given_value_is_never_overruled():
     given = story(CRASH)
     assert resolve_in_scene(given, [DateScores("t3", ("t1",), (1.0,))], False).times == given.times
