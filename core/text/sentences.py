@@ -22,6 +22,10 @@ _TITLE = re.compile(
 )
 # syntok takes "9.35am" for an abbreviation, which ends no sentence.
 _CLOCK_POINT = re.compile(r"(?<=\d)\.(?=\d\d[ap]m\b)")
+# Nor does it start a sentence with "iPhone" or with "2007 was".
+_LOW_START = re.compile(
+    r"(?<=[a-z]{3}\. )(?:[a-z](?=[A-Z][a-z])|[12](?=\d{3} (?:was|saw|brought|marked|began)\b))"
+)
 
 
 def split_words(text: str, start: int = 0, end: int | None = None) -> list[Span]:
@@ -60,6 +64,7 @@ def _sentences(text: str, within: Block) -> Iterator[Span]:
     block = re.sub(r"\S{60,}", lambda run: "x" * len(run[0]), text[start:end].replace("\n", " "))
     block = block.replace("''", '" ').replace("``", '""')  # quotes as newswire types them
     block = _TITLE.sub(lambda title: title[0][:-1] + " ", _CLOCK_POINT.sub(":", block))
+    block = _LOW_START.sub("X", block)
     if not block.strip():
         return
     tokens = Tokenizer(replace_not_contraction=False).tokenize(block)

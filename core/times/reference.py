@@ -166,7 +166,10 @@ class ReferenceTracker:
             if exact and heads and phrase.names_date and not phrase.from_today:
                 day = Period.around(found.start, Grain.DAY).in_era(found.bc)
                 setting.open_frame(day, position.reach, position.role)
+            dateline = not self._story.line and found == setting.date
             self._story.tell(time, phrase, position, found)
+            if dateline and setting.history and not setting.speaks_of_today:
+                self._story.last_day = None  # a history does not go on from its day of writing
             self._quarter = found if found.grain is Grain.QUARTER else self._quarter
         if exact:
             self._days.tell(time, phrase, found)

@@ -16,6 +16,7 @@ from timeloom.core.times.tense import Tense
 
 _REPORTS = re.compile(r"\b(?:(?<!is )(?<!was )said|says|will)\b")
 _LATE = re.compile(r"(?:the )?(?:late|end of) \d", re.IGNORECASE)
+_SEASON = 90  # days
 _LEAD = 400  # characters
 _FROM_THE_PRESENT = re.compile(r"\b(?:last|latest|said|says|recently|now)\b")
 # How many days from the last date told a month or a day may lie and still be of its year.
@@ -182,11 +183,15 @@ class Story:
 
     def _resumed(self, time: Mention, phrase: Phrase, origin: Period) -> Period | None:
         """After a passing "in 1998", "on 6 March" takes up the days that were being told."""
-        passing = origin is not self.line or self._in_passing
-        if not (passing and self.last_day and phrase.day and time.start >= self._sentence_end):
+        if not (self.last_day and phrase.day and time.start >= self._sentence_end):
             return None
         found = place(phrase, Viewpoint(self.last_day, Tense.ONWARD))
-        return found if found and -7 <= days_between(self.last_day, found) < 45 else None
+        if not (found and -7 <= days_between(self.last_day, found) < 45):
+            return None
+        # A month years ahead is passing too, unless the day lies in that part of the year.
+        ahead = days_between(found, origin) if origin.grain is Grain.MONTH else 0
+        foretold = ahead > 730 and _SEASON < ahead % 365.25 < 365 - _SEASON
+        return found if origin is not self.line or self._in_passing or foretold else None
 
     def in_its_era(self, phrase: Phrase) -> Phrase:
         """Among years BC, a bare "in 480" is one too."""

@@ -20,6 +20,7 @@ def sentences(text):
     [
         ["Dr. Li of Acme Corp. left the U.S. on Jan. 5.", "She came back."],
         ["Det. Sgt. Okoro left at 9.35am.", "He met Gov. Hale and Lt. Col. Ruiz."],
+        ["It sold two programs.", "iPhoto was new.", "2007 was a good year."],
         ["``We are leaving.''", "The crowd cheered; Police did not."],
         ["\u201cWe left.\u201d", "He didn\u2019t go."],
     ],

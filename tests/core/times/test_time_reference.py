@@ -107,3 +107,21 @@ def test_a_count_of_weeks_keeps_its_day(text, week, day):
 )
 def test_what_was_agreed_to_is_to_come_only_if_it_is_a_verb(text, expected):
     assert last_time(text).value == expected
+
+
+@pytest.mark.parametrize("day", ["April 7", "September 20"])
+def test_a_history_does_not_go_on_from_the_date_in_its_heading(day):
+    text = (
+        "---\ndate: 2022-09-14\n---\n\nIn 1925 Kell took command. By 1926 the party had split.\n"
+        f"In early 1927 the rivalry grew. Kell denounced them.\nOn {day}, he held a meeting."
+    )
+    assert last_time(text).value.startswith("1927-")
+
+
+@pytest.mark.parametrize(("month", "year"), [("November", "2003"), ("March", "2008")])
+def test_a_story_comes_back_from_a_month_that_it_foretold(month, year):
+    text = (
+        f"On 9 April 2003 the city fell. In {month} 2008, a crowd recalled the scene. "
+        "The army declared the campaign over on 15 April."
+    )
+    assert last_time(text).value == f"{year}-04-15"
