@@ -103,7 +103,9 @@ def _overruled(document: Document, asked: Mapping[str, DateScores]) -> dict[str,
             support[references.reading(time, reference)] += chance
         value = max(support, key=support.__getitem__, default=None)
         sure = value and value != time.value and support[value] > MIN_OVERRULING
-        if sure and not _goes_back(document, time, value):
+        # Where the grammar could have counted from the day of writing, it has already.
+        from_writing = time.value is None and value == references.reading(time, DCT)
+        if sure and not (from_writing or _goes_back(document, time, value)):
             extra = {k: v for k, v in time.extra.items() if k not in ("relative", "day")}
             corrected[time.id] = replace(time, value=value, extra=extra)
             references.values[time.id] = value

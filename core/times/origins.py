@@ -21,6 +21,7 @@ _WOULD = re.compile(r"\b(?:would|could|to be|was|were|\w+ed\s+(?:\w+\s+)?to)\b")
 _BEFOREHAND = re.compile(r"\b(?:since |had \w+(?:(?! was | were )[^.;,])*)$")
 _HAS_SINCE = re.compile(r"\b(?:has|have)\b[^.;]* since $")
 _AROUND_THE_EVENT = 14  # days
+_DONE = (Tense.PAST, Tense.PROBABLY_PAST)
 _AHEAD = (Tense.FUTURE, Tense.PROBABLY_FUTURE)
 
 
@@ -66,7 +67,7 @@ def without_year(
         # What is told as done cannot lie after the day of writing.
         given = setting.date if not setting.own else None
         ahead = days_between(given, found) if found and given else 0
-        if found and ahead <= _LEEWAY.get(tense, ahead):
+        if found and ahead <= _LEEWAY.get(tense, ahead) and not _overshoots(setting, time, found):
             return found
         # A weekday with no day told before it can only be of the week of writing.
         lost = setting.history and not (found or (phrase.bare_weekday and not story.last_day))
@@ -78,6 +79,18 @@ def without_year(
         ):
             return None
     return setting.from_writing(phrase, tense) if written else None
+
+
+def _overshoots(setting: Setting, time: Mention, found: Period) -> bool:
+    """Tell whether a report with its own dateline would tell as done what lies months ahead.
+
+    Some weeks are allowed, since a diary or a ward's notes go on from their first date.
+    """
+    written, role = setting.written, setting.positions[time.id].role
+    if not (written and setting.own and setting.speaks_of_today) or setting.own.is_admission:
+        return False
+    done = role in (Role.LEAD, Role.MAIN, Role.ASIDE) and setting.verb_tense(time) in _DONE
+    return done and days_between(written, found) > _LEEWAY[Tense.UNKNOWN]
 
 
 def _by_its_neighbours(

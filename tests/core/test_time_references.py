@@ -7,6 +7,7 @@ from timeloom.core.constraints.settings import Settings
 from timeloom.core.dating.event_date import date_of
 from timeloom.core.dating.references import References, resolve_in_scene
 from timeloom.core.decode import resolve
+from timeloom.core.document import DCT
 from timeloom.core.scores import DateScores, Scores
 
 CRASH = (
@@ -46,6 +47,12 @@ def test_a_short_count_from_a_year_stays_in_it(lapse, date):
     document = unread(f"He [resigned] in {{1913}}. He [died] {{{lapse}}}.")
     scores = Scores(document, dates=(DateScores("died", ("t2",), (0.9,)),))
     assert date_of(resolve(scores, Settings()).by_id["died"]).value == date
+
+
+def test_a_day_of_long_ago_is_not_moved_to_the_day_of_writing():
+    marked = "In {480 BC} they [met]. In {479 BC} they [fought]. It [ended] {that same day}."
+    scores = [DateScores("t3", (DCT,), (0.95,))]
+    assert values(resolve_in_scene(unread(marked, "2009-12-19"), scores, False))[2] is None
 
 
 def test_a_given_value_is_never_overruled():

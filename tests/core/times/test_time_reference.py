@@ -125,3 +125,9 @@ def test_a_story_comes_back_from_a_month_that_it_foretold(month, year):
         "The army declared the campaign over on 15 April."
     )
     assert last_time(text).value == f"{year}-04-15"
+
+
+@pytest.mark.parametrize(("day", "value"), [("Dec. 16", "2008-12-16"), ("March 9", "2009-03-09")])
+def test_a_report_with_its_own_dateline_tells_nothing_months_ahead_as_done(day, value):
+    text = f"March 04, 2009\n\nThe order was issued yesterday. On {day}, the board waived the rule."
+    assert last_time(text, None).value == value
