@@ -199,3 +199,14 @@ def test_a_mention_merged_by_mistake_is_not_the_summary():
         (0, 1, 2, 3),
     )
     assert entries[0].summary.startswith("Two women")
+
+
+@pytest.mark.parametrize(("date", "times"), [("", 1), ("|2020-06", 2)])
+def test_a_line_is_shown_again_only_for_another_source_of_its_date(date, times):
+    stories = (
+        story("a", "Ivo Kell [won|2020-06] the contract for the {repair|2020-06} of the cables."),
+        story("b", "Officers [seized|2023-02] the records of the {repair" + date + "}."),
+    )
+    (won, repair), (seized, aside) = map(source_mentions, stories)
+    found = MergedMentions(stories, ((won,), (repair, aside), (seized,))).chronology()
+    assert sum(it.summary.startswith("Ivo") for it in found.without_repeats()) == times
