@@ -167,8 +167,8 @@ def _sentence(mention: SourceMention) -> tuple[str, int]:
 
 def _covers(shown: ChronologyEntry, entry: ChronologyEntry) -> bool:
     """Whether a reader who sees one line loses no stated date of the other, nor a source for it."""
-    witnesses = {it.document.id for it in entry.mentions if it.date.value and not entry.doubtful}
-    if entry.other_dates or not witnesses <= set(shown.documents):
+    witnesses = {it.document.id for it in entry.mentions if it.date.value}
+    if entry.other_dates or not (entry.doubtful or witnesses <= set(shown.documents)):
         return False
     ours, theirs = stretch_of(entry.dating), stretch_of(shown.dating)
     if ours and is_firm(entry.dating):
